@@ -1,0 +1,1 @@
+//! Continuous distance-dependent level of detail for heightfields.

@@ -1,0 +1,1 @@
+//! A dynamic index of balls and boxes, with lazy collision iterators.

@@ -1,0 +1,44 @@
+//! Bad input, reported the same way everywhere: one engine error that names the method, the value and the rule.
+
+use std::fmt::Display;
+
+use godot::global::godot_error;
+
+/// Why a call was refused: the value, and the rule that it broke.
+#[derive(Debug)]
+pub struct Refusal(String);
+
+/// What a call gives when its input may be bad.
+pub type Checked<T> = Result<T, Refusal>;
+
+impl<Cause: Display> From<Cause> for Refusal {
+    #[cold]
+    fn from(cause: Cause) -> Self {
+        Self(cause.to_string())
+    }
+}
+
+impl Refusal {
+    /// Prints `Class.method: cause` as an engine error.
+    #[cold]
+    pub fn report(&self, method: impl Display) {
+        godot_error!("{method}: {}", self.0);
+    }
+}
+
+/// Runs the body of a script-facing `method`. A refusal is reported, and becomes `None`.
+#[inline]
+pub fn attempt<T>(method: impl Display, body: impl FnOnce() -> Checked<T>) -> Option<T> {
+    body().map_err(|refusal| refusal.report(method)).ok()
+}
+
+/// Returns a [`Refusal`] with the formatted cause unless the condition holds.
+macro_rules! require {
+    ($condition:expr, $($cause:tt)+) => {
+        let holds: bool = $condition;
+        if !holds {
+            return Err($crate::error::Refusal::from(format_args!($($cause)+)));
+        }
+    };
+}
+pub(crate) use require;

@@ -1,0 +1,19 @@
+//! The engine classes of the Quadland addon. They convert, validate and forward; the algorithms are in the other crates.
+
+mod convert;
+mod error;
+mod heightmap;
+mod index;
+mod terrain;
+mod tree;
+
+#[allow(unsafe_code, missing_docs, reason = "gdext generates the library's C entry point")]
+mod entry {
+    use godot::prelude::*;
+
+    struct Quadland;
+
+    // SAFETY: this is the library's only entry point, and the engine calls it through the `.gdextension` file.
+    #[gdextension(entry_symbol = quadland_init)]
+    unsafe impl ExtensionLibrary for Quadland {}
+}

@@ -1,0 +1,1 @@
+//! Region trees in two and three dimensions.
