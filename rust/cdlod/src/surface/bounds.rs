@@ -1,0 +1,146 @@
+//! The min/max tree: the height range of every aligned power-of-two square of cells.
+
+use glam::UVec2;
+use rayon::prelude::*;
+
+use super::SampleRect;
+
+/// Cells along the side of a leaf. The whole tree then takes a sixth of a byte a sample.
+pub(super) const LEAF_SIDE: u32 = 8;
+
+/// Leaves below which a refresh is not worth handing to other threads.
+const PARALLEL_LEAVES: usize = 4096;
+
+/// The lowest and the highest of some heights.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct HeightRange {
+    /// The lowest.
+    pub min: f32,
+    /// The highest.
+    pub max: f32,
+}
+
+impl HeightRange {
+    pub(super) const EMPTY: Self = Self { min: f32::INFINITY, max: f32::NEG_INFINITY };
+
+    #[inline]
+    pub(super) fn at(height: f32) -> Self {
+        Self { min: height, max: height }
+    }
+
+    #[inline]
+    pub(super) fn union(self, other: Self) -> Self {
+        Self { min: lesser(self.min, other.min), max: greater(self.max, other.max) }
+    }
+}
+
+// `f32::min` and `f32::max` spend instructions on NaN, which the stored heights never are.
+#[inline]
+fn lesser(a: f32, b: f32) -> f32 {
+    if a < b { a } else { b }
+}
+
+#[inline]
+fn greater(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
+}
+
+/// The ranges of all squares of one size, row by row.
+#[derive(Clone)]
+pub(super) struct Level {
+    pub size: UVec2,
+    ranges: Vec<HeightRange>,
+}
+
+impl Level {
+    fn new(size: UVec2) -> Self {
+        Self { size, ranges: vec![HeightRange::EMPTY; size.x as usize * size.y as usize] }
+    }
+
+    #[inline]
+    pub fn range(&self, square: UVec2) -> HeightRange {
+        self.ranges[square.y as usize * self.size.x as usize + square.x as usize]
+    }
+
+    fn clip(&self, squares: SampleRect) -> SampleRect {
+        squares.intersection(SampleRect::new(UVec2::ZERO, self.size))
+    }
+
+    /// The squares of this level that make up `parent`, a square of the next.
+    pub fn children_of(&self, parent: UVec2) -> impl Iterator<Item = UVec2> + use<> {
+        self.clip(SampleRect::new(parent * 2, UVec2::splat(2))).samples()
+    }
+}
+
+/// Level 0 holds the leaves, and the last level one square over the whole map.
+#[derive(Clone)]
+pub(super) struct BoundsTree {
+    pub levels: Vec<Level>,
+}
+
+impl BoundsTree {
+    pub fn new(size: UVec2, heights: &[f32]) -> Self {
+        let leaves = (size - 1 + LEAF_SIDE - 1) / LEAF_SIDE;
+        let sizes = std::iter::successors(Some(leaves), |&size| (size != UVec2::ONE).then(|| (size + 1) / 2));
+        let mut tree = Self { levels: sizes.map(Level::new).collect() };
+        tree.refresh(size, heights, SampleRect::new(UVec2::ZERO, size));
+        tree
+    }
+
+    pub fn top(&self) -> usize {
+        self.levels.len() - 1
+    }
+
+    /// Recomputes the squares that hold a sample of `changed`.
+    pub fn refresh(&mut self, size: UVec2, heights: &[f32], changed: SampleRect) {
+        let leaves = &mut self.levels[0];
+        let mut squares = leaves.clip(changed.touched_squares(LEAF_SIDE));
+        let width = leaves.size.x as usize;
+        let rows = &mut leaves.ranges[squares.start.y as usize * width..squares.end.y as usize * width];
+        let measure = |(row, ranges): (usize, &mut [HeightRange])| {
+            let first = squares.start + UVec2::new(0, row as u32);
+            measure_leaves(size, heights, first, &mut ranges[squares.start.x as usize..squares.end.x as usize]);
+        };
+        if squares.area() < PARALLEL_LEAVES {
+            rows.chunks_mut(width).enumerate().for_each(measure);
+        } else {
+            rows.par_chunks_mut(width).enumerate().for_each(measure);
+        }
+
+        for index in 1..self.levels.len() {
+            let [below, level] = &mut self.levels[index - 1..=index] else { unreachable!("the range has two items") };
+            squares = SampleRect { start: squares.start / 2, end: (squares.end + 1) / 2 };
+            for square in squares.samples() {
+                let first = square * 2;
+                let last = (first + 1).min(below.size - 1);
+                let children = [first, first.with_x(last.x), first.with_y(last.y), last].map(|at| below.range(at));
+                level.ranges[square.y as usize * level.size.x as usize + square.x as usize] =
+                    children.into_iter().fold(HeightRange::EMPTY, HeightRange::union);
+            }
+        }
+    }
+}
+
+/// Measures a run of leaves along +x. Each column is reduced first, over long contiguous rows, which vectorises.
+fn measure_leaves(size: UVec2, heights: &[f32], first: UVec2, leaves: &mut [HeightRange]) {
+    const SIDE: usize = LEAF_SIDE as usize;
+    const BATCH: usize = 128;
+
+    for (batch, leaves) in leaves.chunks_mut(BATCH).enumerate() {
+        let start = (first + UVec2::new((batch * BATCH) as u32, 0)) * LEAF_SIDE;
+        let end = (start + UVec2::new(leaves.len() as u32, 1) * LEAF_SIDE + 1).min(size);
+        let mut lows = [f32::INFINITY; BATCH * SIDE + 1];
+        let mut highs = [f32::NEG_INFINITY; BATCH * SIDE + 1];
+        for row in (SampleRect { start, end }).rows(size.x) {
+            for ((low, high), &height) in lows.iter_mut().zip(&mut highs).zip(&heights[row]) {
+                *low = lesser(*low, height);
+                *high = greater(*high, height);
+            }
+        }
+        let columns = lows.windows(SIDE + 1).step_by(SIDE).zip(highs.windows(SIDE + 1).step_by(SIDE));
+        for (leaf, (lows, highs)) in leaves.iter_mut().zip(columns) {
+            leaf.min = lows.iter().copied().fold(f32::INFINITY, lesser);
+            leaf.max = highs.iter().copied().fold(f32::NEG_INFINITY, greater);
+        }
+    }
+}
