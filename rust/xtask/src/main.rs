@@ -1,2 +1,54 @@
-//! x
-fn main(){}
+//! Builds, tests, measures and packages Quadland. Run `cargo xtask --help`.
+
+mod addon;
+mod bench;
+mod demo;
+mod engine;
+mod files;
+mod lint;
+mod process;
+mod project;
+mod report;
+mod scenes;
+mod system;
+mod test;
+mod verdict;
+mod workspace;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Builds, tests, measures and packages Quadland.
+///
+/// The engine is REDOT_BIN, else GODOT_BIN, else `redot` or `godot` on the PATH. Failing those, Debian's is unpacked
+/// into the user's cache.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Leaves a ready addon, with a release library, in addons/quadland
+    Build,
+    /// Opens the demo
+    Demo(demo::Options),
+    /// Runs the Rust tests, the headless and rendered scenes, and the whole-product checks
+    Test(test::Options),
+    /// Checks the formatting, lints and types of all Rust and GDScript
+    Lint,
+    /// Measures Quadland and its rivals side by side
+    Bench(bench::Options),
+}
+
+fn main() -> ExitCode {
+    let result = match Task::parse() {
+        Task::Build => addon::build(),
+        Task::Demo(options) => demo::run(&options),
+        Task::Test(options) => test::run(&options),
+        Task::Lint => lint::run(),
+        Task::Bench(options) => bench::run(&options),
+    };
+    if let Err(error) = result {
+        eprintln!("error: {error:#}");
+        return ExitCode::FAILURE;
+    }
+    ExitCode::SUCCESS
+}

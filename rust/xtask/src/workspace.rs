@@ -1,0 +1,34 @@
+//! Where things are in the checkout, and how to call cargo there.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+/// A path in the checkout.
+pub fn path(relative: &str) -> PathBuf {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("xtask lies two folders deep");
+    root.join(relative)
+}
+
+/// A path among the build products.
+pub fn target(relative: &str) -> PathBuf {
+    env::var_os("CARGO_TARGET_DIR").map_or_else(|| path("target"), |folder| path("").join(folder)).join(relative)
+}
+
+/// Cargo, at the root of the checkout.
+pub fn cargo<'a>(arguments: impl IntoIterator<Item = &'a str>) -> Command {
+    let mut command = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    // `cargo run` describes xtask in these; build scripts that watch them would run again, and recompile their crates.
+    for (name, _) in env::vars_os() {
+        if name.to_str().is_some_and(|name| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_")) {
+            command.env_remove(name);
+        }
+    }
+    command.current_dir(path("")).args(arguments);
+    command
+}
+
+/// Whether this is a CI run, where nothing may skip for want of a tool.
+pub fn in_ci() -> bool {
+    env::var("CI").is_ok_and(|value| !matches!(value.as_str(), "" | "0" | "false"))
+}
