@@ -1,0 +1,114 @@
+//! OpenEXR, a block at a time. Its values are metres.
+
+use exr::block::UncompressedBlock;
+use exr::block::reader::ChunksReader;
+use exr::math::Vec2;
+use exr::meta::BlockDescription;
+use exr::meta::attribute::{self, ChannelList};
+use exr::meta::header::Header;
+
+use super::Input;
+use crate::error::{Error, Result};
+use crate::grid::Grid;
+use crate::options::Options;
+use crate::pixels::{Scale, Units, grey, require_grey};
+use crate::sample::{ByteOrder, SampleType};
+
+pub(super) fn read(input: &mut Input, options: &Options) -> Result<Grid> {
+    require_grey(options)?;
+    let reader = exr::block::read(input, false).map_err(explain)?;
+    reader.headers().iter().try_for_each(check_header)?;
+    let found = reader.headers().iter().enumerate().find_map(|(part, header)| {
+        Some((part, header.layer_size, header.channels.clone(), height_channels(&header.channels)?))
+    });
+    let (part, size, channels, wanted) = found
+        .ok_or_else(|| Error::Unsupported("an EXR with several channels, none of them named Y or R,".to_owned()))?;
+
+    let mut grid = Grid::new(size.x() as u64, size.y() as u64)?;
+    let scale = Scale::new(Units::METRES, None, options);
+    let full_detail = reader.filter_chunks(false, |_, _, block| block.layer == part && block.level == Vec2(0, 0));
+    let mut samples_read = 0;
+    for block in full_detail.map_err(explain)?.sequential_decompressor(true) {
+        let block = block.map_err(explain)?;
+        let end = block.index.pixel_position + block.index.pixel_size;
+        if block.index.layer != part || end.x() > size.x() || end.y() > size.y() {
+            return Err(Error::damaged("a block lies outside the picture"));
+        }
+        copy_block(&block, &channels, &wanted, &scale, &mut grid)?;
+        samples_read += block.index.pixel_size.area();
+    }
+    if samples_read == size.area() { Ok(grid) } else { Err(Error::damaged("its blocks do not cover the picture")) }
+}
+
+fn check_header(header: &Header) -> Result<()> {
+    let size = header.layer_size;
+    Grid::check_size(size.x() as u64, size.y() as u64)?;
+    if header.deep || header.channels.list.iter().any(|channel| channel.sampling != Vec2(1, 1)) {
+        return Err(Error::Unsupported("an EXR with deep or subsampled channels".to_owned()));
+    }
+    match header.blocks {
+        BlockDescription::Tiles(tiles) if tiles.tile_size.x().min(tiles.tile_size.y()) == 0 => {
+            Err(Error::damaged("its tiles are empty"))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The indices of the channel that holds heights, or of red, green and blue.
+fn height_channels(channels: &ChannelList) -> Option<Vec<usize>> {
+    let names: Vec<String> = channels.list.iter().map(|channel| channel.name.to_string().to_uppercase()).collect();
+    let named = |name: &str| {
+        let in_a_layer = || names.iter().position(|full| full.rsplit('.').next() == Some(name));
+        names.iter().position(|full| full == name).or_else(in_a_layer)
+    };
+    let only_one = || {
+        let mut others = (0..names.len()).filter(|&index| Some(index) != named("A"));
+        others.next().filter(|_| others.next().is_none())
+    };
+    match (named("Y"), named("R"), named("G"), named("B")) {
+        (None, Some(red), Some(green), Some(blue)) => Some(vec![red, green, blue]),
+        (luminance, red, ..) => luminance.or(red).or_else(only_one).map(|index| vec![index]),
+    }
+}
+
+fn copy_block(
+    block: &UncompressedBlock,
+    channels: &ChannelList,
+    wanted: &[usize],
+    scale: &Scale,
+    grid: &mut Grid,
+) -> Result<()> {
+    let mut lines = vec![Vec::new(); wanted.len()];
+    for line in block.lines(channels) {
+        let channel = line.location.channel;
+        if let Some(slot) = wanted.iter().position(|&index| index == channel) {
+            let sample_type = match channels.list[channel].sample_type {
+                attribute::SampleType::F16 => SampleType::F16,
+                attribute::SampleType::F32 => SampleType::F32,
+                attribute::SampleType::U32 => SampleType::U32,
+            };
+            sample_type.decode(line.value, ByteOrder::NATIVE, &mut lines[slot]);
+        }
+        // A row's channels follow each other, so after the last one the row is whole.
+        if channel + 1 == channels.list.len() {
+            let Vec2(first_column, row) = line.location.position;
+            for (x, height) in grid.row_mut(row)[first_column..][..line.location.sample_count].iter_mut().enumerate() {
+                *height = scale.height(match lines.as_slice() {
+                    [red, green, blue] => grey([red[x], green[x], blue[x]], None).ok_or(Error::Color)?,
+                    single => single[0][x],
+                });
+            }
+        }
+    }
+    Ok(())
+}
+
+fn explain(error: exr::error::Error) -> Error {
+    match error {
+        exr::error::Error::Io(error) => error.into(),
+        exr::error::Error::NotSupported(feature) => Error::Unsupported(format!("this EXR's form ({feature})")),
+        // The library's words for an early end.
+        exr::error::Error::Invalid(cause) if cause.contains("missing bytes") => Error::CutOff,
+        other => Error::damaged(other),
+    }
+}

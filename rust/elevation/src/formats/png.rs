@@ -1,0 +1,64 @@
+//! PNG at its full depth. Gamma and colour profiles are ignored, as heights are not light.
+
+use png::{BitDepth, ColorType, Decoder, DecodingError, Info, Transformations};
+
+use super::Input;
+use crate::error::{Error, Result};
+use crate::grid::Grid;
+use crate::options::Options;
+use crate::pixels::{Converter, Layout, Units};
+use crate::sample::{ByteOrder, SampleType};
+
+/// The first column and row of each pass over the picture, and the steps between its columns and its rows.
+type Pass = [usize; 4];
+
+const ONE_PASS: &[Pass] = &[[0, 0, 1, 1]];
+const ADAM7: &[Pass] =
+    &[[0, 0, 8, 8], [4, 0, 8, 8], [0, 4, 4, 8], [2, 0, 4, 4], [0, 2, 2, 4], [1, 0, 2, 2], [0, 1, 1, 2]];
+
+pub(super) fn read(input: &mut Input, options: &Options) -> Result<Grid> {
+    let mut decoder = Decoder::new(input);
+    decoder.set_transformations(Transformations::EXPAND);
+    decoder.set_ignore_text_chunk(true);
+    decoder.set_ignore_iccp_chunk(true);
+    let (columns, rows) = decoder.read_header_info().map_err(explain)?.size();
+    let mut grid = Grid::new(columns.into(), rows.into())?;
+
+    let mut reader = decoder.read_info().map_err(explain)?;
+    let (color_type, depth) = reader.output_color_type();
+    let sample_type = if depth == BitDepth::Sixteen { SampleType::U16 } else { SampleType::U8 };
+    let layout = Layout::picture(sample_type, ByteOrder::Big, color_type.samples());
+    let mut converter =
+        Converter::new(layout, Units::usual_for(sample_type), transparent_grey(reader.info()), options)?;
+
+    let mut heights = Vec::new();
+    for &[first_column, first_row, column_step, row_step] in if reader.info().interlaced { ADAM7 } else { ONE_PASS } {
+        if first_column >= grid.columns {
+            continue;
+        }
+        heights.resize((grid.columns - first_column).div_ceil(column_step), 0.0);
+        for row in (first_row..grid.rows).step_by(row_step) {
+            converter.convert(reader.next_row().map_err(explain)?.ok_or(Error::CutOff)?.data(), &mut heights)?;
+            let places = grid.row_mut(row)[first_column..].iter_mut().step_by(column_step);
+            places.zip(&heights).for_each(|(place, height)| *place = *height);
+        }
+    }
+    reader.finish().map_err(explain)?;
+    Ok(grid)
+}
+
+/// The one shade that is marked as clear, which is how GDAL stores a PNG's nodata value.
+fn transparent_grey(info: &Info) -> Option<f64> {
+    match (info.color_type, info.bit_depth, info.trns.as_deref()?) {
+        (ColorType::Grayscale, BitDepth::Eight, &[shade]) => Some(shade.into()),
+        (ColorType::Grayscale, BitDepth::Sixteen, &[high, low]) => Some(u16::from_be_bytes([high, low]).into()),
+        _ => None,
+    }
+}
+
+fn explain(error: DecodingError) -> Error {
+    match error {
+        DecodingError::IoError(error) => error.into(),
+        other => Error::damaged(other),
+    }
+}
