@@ -43,7 +43,7 @@ use pixels::{Converter, Layout, Units};
 pub const MAX_SAMPLES: u64 = 1 << 29;
 
 /// The most columns or rows that a file may hold.
-pub const MAX_SIDE: u32 = 1 << 20;
+pub const MAX_SIDE: u32 = (1 << 17) + 1;
 
 /// A grid of heights.
 #[derive(Clone, Debug, PartialEq)]

@@ -14,7 +14,7 @@ const VOID: f32 = -32768.0;
 const FAR: f64 = 1e30;
 
 /// How far apart a grey pixel's channels may be, as a part of white. Dithering and lossy codecs both part them a little.
-const GREY_TOLERANCE: f64 = 4.0 / 255.0;
+const GREY_TOLERANCE: f64 = 8.0 / 255.0;
 
 /// How a row of pixels is stored.
 #[derive(Clone, Copy)]
