@@ -1,0 +1,232 @@
+// The default look of CdlodTerrain: grass, rock, snow and soil, placed by slope and height or by a splat map.
+// To change its settings, put it in a ShaderMaterial and assign that to the terrain's `material`.
+shader_type spatial;
+
+#include "cdlod.gdshaderinc"
+
+group_uniforms maps;
+// Stretched over the whole terrain. It replaces the layers' colours as far as it is opaque.
+uniform sampler2D color_map : source_color, filter_linear_mipmap_anisotropic, repeat_disable;
+// Stretched over the whole terrain. Red, green, blue and alpha weigh the four layers, in place of slope and height.
+uniform sampler2D splat_map : filter_linear_mipmap, repeat_disable;
+
+group_uniforms layers;
+// Each array holds grass, rock, snow and soil, in that order. Albedo textures replace the plain colours.
+uniform sampler2DArray layer_albedo : source_color, filter_linear_mipmap_anisotropic, repeat_enable;
+uniform sampler2DArray layer_normal : filter_linear_mipmap_anisotropic, repeat_enable;
+uniform sampler2DArray layer_roughness : filter_linear_mipmap, repeat_enable;
+// The width of one repeat of each layer's textures, in metres.
+uniform vec4 layer_size = vec4(4.0, 8.0, 4.0, 4.0);
+uniform float normal_strength : hint_range(0.0, 4.0) = 1.0;
+
+group_uniforms colors;
+uniform vec3 grass_color : source_color = vec3(0.35, 0.43, 0.2);
+uniform vec3 rock_color : source_color = vec3(0.47, 0.44, 0.41);
+uniform vec3 snow_color : source_color = vec3(0.93, 0.94, 0.97);
+uniform vec3 soil_color : source_color = vec3(0.55, 0.48, 0.34);
+// How much noise and the shape of the ground vary the plain colours and the layers' borders.
+uniform float variation : hint_range(0.0, 1.0) = 1.0;
+
+group_uniforms placement;
+// Ground steeper than this many degrees is rock.
+uniform float rock_slope : hint_range(0.0, 90.0) = 38.0;
+// Where grass gives way to soil, and soil to snow: 0 is the bottom of `height_range` and 1 the top.
+uniform float soil_line : hint_range(0.0, 2.0) = 0.55;
+uniform float snow_line : hint_range(0.0, 2.0) = 0.72;
+// In local metres. While the two are equal, the map's own range is used.
+uniform vec2 height_range = vec2(0.0, 0.0);
+
+// The terrain sets `cdlod_has_<name>` for every texture `<name>` of its material.
+group_uniforms set_by_the_terrain;
+uniform bool cdlod_has_color_map = false;
+uniform bool cdlod_has_splat_map = false;
+uniform bool cdlod_has_layer_albedo = false;
+uniform bool cdlod_has_layer_normal = false;
+uniform bool cdlod_has_layer_roughness = false;
+group_uniforms;
+
+// Maps with less relief than this, in metres, are lowland: a crater must not bring snow to a plain.
+const float LEAST_RELIEF = 50.0;
+const vec4 PLAIN_ROUGHNESS = vec4(1.0, 0.9, 0.65, 1.0);
+// A layer or a projection that weighs less is not sampled.
+const float NEGLIGIBLE = 0.004;
+
+varying vec3 local_position;
+varying vec3 mesh_normal;
+
+struct Surface {
+	vec3 albedo;
+	// What a normal map adds to the ground's normal.
+	vec3 bump;
+	float roughness;
+};
+
+float hash(ivec2 point) {
+	uint bits = uint(point.x) * 1597334677u ^ uint(point.y) * 1140071481u;
+	return float((bits ^ (bits >> 15u)) * 2146121005u >> 8u) / 8388608.0 - 1.0;
+}
+
+// Value noise from -1 to 1, then its gradient.
+vec3 value_noise(vec2 point) {
+	ivec2 corner = ivec2(floor(point));
+	vec2 within = fract(point);
+	vec2 eased = within * within * (3.0 - 2.0 * within);
+	float first = hash(corner);
+	vec2 steps = vec2(hash(corner + ivec2(1, 0)), hash(corner + ivec2(0, 1))) - first;
+	float twist = hash(corner + ivec2(1, 1)) - first - steps.x - steps.y;
+	return vec3(first + dot(steps, eased) + twist * eased.x * eased.y, 6.0 * within * (1.0 - within) * (steps + twist * eased.yx));
+}
+
+// Three octaves, each fading out before it is as fine as a pixel, which is `footprint` wide.
+vec3 fractal_noise(vec2 point, float footprint) {
+	vec3 sum = vec3(0.0);
+	mat2 turn = mat2(vec2(1.0, 0.0), vec2(0.0, 1.0));
+	float frequency = 1.0;
+	float amplitude = 0.55;
+	for (int octave = 0; octave < 3; octave++) {
+		float weight = amplitude * (1.0 - smoothstep(0.3, 0.9, footprint * frequency));
+		if (weight > 0.0) {
+			vec3 found = value_noise(turn * point * frequency);
+			sum += weight * vec3(found.x, found.yz * turn);
+		}
+		turn = turn * mat2(vec2(0.8, 0.6), vec2(-0.6, 0.8));
+		frequency *= 2.6;
+		amplitude *= 0.7;
+	}
+	return sum;
+}
+
+// The weights of grass, rock, snow and soil by slope and height. `drift` moves the borders; snow lies lower in hollows.
+vec4 natural_weights(vec3 normal, float height, float drift, float hollow) {
+	vec2 range = height_range;
+	if (range.x == range.y) {
+		range = vec2(cdlod_height_range.x, max(cdlod_height_range.y, cdlod_height_range.x + LEAST_RELIEF));
+	}
+	float altitude = (height - range.x) / (range.y - range.x);
+	float slope = degrees(acos(clamp(normal.y, 0.0, 1.0))) - rock_slope + 6.0 * drift - 7.0 * hollow;
+
+	float rock = smoothstep(-3.0, 3.0, slope);
+	float snow = smoothstep(-0.02, 0.02, altitude - snow_line + 0.06 * drift + 0.09 * hollow);
+	snow *= 1.0 - smoothstep(2.0, 9.0, slope);
+	float soil = smoothstep(-0.2, 0.2, altitude - soil_line - 0.15 * drift - 0.2 * hollow);
+	soil = max(soil, 0.6 * smoothstep(-12.0, 0.0, slope));
+	return vec4((1.0 - rock) * (1.0 - soil), rock, 0.0, (1.0 - rock) * soil) * (1.0 - snow) + vec4(0.0, 0.0, snow, 0.0);
+}
+
+// A picture without alpha reads as opaque, so the fourth layer gets only what the other three leave.
+vec4 splat_weights(vec4 splat) {
+	vec4 weights = vec4(splat.rgb, min(splat.a, max(1.0 - splat.r - splat.g - splat.b, 0.0)));
+	float total = dot(weights, vec4(1.0));
+	return total > NEGLIGIBLE ? weights / total : vec4(1.0, 0.0, 0.0, 0.0);
+}
+
+// One layer's textures, projected onto the plane of `right` and `up`. `across` and `down` are a pixel's sides.
+Surface project_layer(int layer, vec3 right, vec3 up, vec3 position, vec3 across, vec3 down) {
+	mat3 plane = mat3(right, -up, vec3(0.0)) * (1.0 / layer_size[layer]);
+	vec3 coordinates = vec3((position * plane).xy, float(layer));
+	vec2 dx = (across * plane).xy;
+	vec2 dy = (down * plane).xy;
+
+	Surface surface = Surface(vec3(1.0), vec3(0.0), PLAIN_ROUGHNESS[layer]);
+	if (cdlod_has_layer_albedo) {
+		surface.albedo = textureGrad(layer_albedo, coordinates, dx, dy).rgb;
+	}
+	if (cdlod_has_layer_normal) {
+		vec2 tilt = textureGrad(layer_normal, coordinates, dx, dy).xy * 2.0 - 1.0;
+		surface.bump = (right * tilt.x + up * tilt.y) * normal_strength / sqrt(max(1.0 - dot(tilt, tilt), 0.05));
+	}
+	if (cdlod_has_layer_roughness) {
+		surface.roughness = textureGrad(layer_roughness, coordinates, dx, dy).r;
+	}
+	return surface;
+}
+
+// The weighted layers, projected from above and, on cliffs, from the two sides.
+Surface blend_layers(vec4 weights, vec3 position, vec3 normal, vec3 across, vec3 down) {
+	vec3 sides = pow(abs(normal) + 1e-4, vec3(8.0));
+	sides /= sides.x + sides.y + sides.z;
+	mat3 rights = mat3(vec3(0.0, 0.0, -sign(normal.x)), vec3(1.0, 0.0, 0.0), vec3(sign(normal.z), 0.0, 0.0));
+	mat3 ups = mat3(vec3(0.0, 1.0, 0.0), vec3(0.0, 0.0, -1.0), vec3(0.0, 1.0, 0.0));
+
+	Surface sum = Surface(vec3(0.0), vec3(0.0), 0.0);
+	for (int layer = 0; layer < 4; layer++) {
+		for (int side = 0; side < 3; side++) {
+			float weight = weights[layer] * sides[side];
+			if (weight > NEGLIGIBLE) {
+				Surface part = project_layer(layer, rights[side], ups[side], position, across, down);
+				sum.albedo += weight * part.albedo;
+				sum.bump += weight * part.bump;
+				sum.roughness += weight * part.roughness;
+			}
+		}
+	}
+	return sum;
+}
+
+// The layers' plain colours: lush in hollows and dry on ridges, mottled by the `broad` and `fine` noises.
+vec3 plain_albedo(vec4 weights, float broad, float fine, float hollow) {
+	float lush = clamp(1.1 * hollow + 0.9 * broad + 0.6 * fine, -1.0, 1.0);
+	vec3 grass = grass_color * pow(vec3(0.45, 0.62, 0.66), vec3(lush));
+	vec3 rock = rock_color * (1.0 + 0.55 * fine - 0.3 * hollow + vec3(0.3, 0.2, 0.1) * broad);
+	vec3 soil = soil_color * (1.0 + 0.35 * fine - 0.3 * hollow - 0.15 * broad);
+	return grass * weights.x + rock * weights.y + snow_color * weights.z + soil * weights.w;
+}
+
+void vertex() {
+	cdlod_vertex(INSTANCE_ID, VERTEX, NORMAL, UV);
+	local_position = VERTEX;
+	mesh_normal = NORMAL;
+}
+
+void fragment() {
+#ifdef CDLOD_HOLES
+	if (cdlod_is_hole(UV)) {
+		discard;
+	}
+#endif
+	// Slopes and texture sizes are true to the node's scale, but move and turn with the node.
+	vec3 node_scale = vec3(length(MODEL_MATRIX[0].xyz), length(MODEL_MATRIX[1].xyz), length(MODEL_MATRIX[2].xyz));
+	vec3 position = local_position * node_scale;
+	vec3 across = dFdx(position);
+	vec3 down = dFdy(position);
+	vec3 normal = mesh_normal;
+	float hollow = 0.0;
+	if (cdlod_cells.x > 0) {
+		normal = cdlod_normal(UV);
+		hollow = variation * clamp(3.5 * cdlod_hollowness(UV, 2.5), -1.0, 1.0);
+	}
+	normal = normalize(normal / node_scale);
+
+	// Noise is sized in cells, as it stands in for what is too fine for the map. Height skews it, to mark cliffs too.
+	float cell_width = cdlod_scale.x * node_scale.x;
+	vec2 point = (position.xz + position.y * vec2(0.6, 0.45)) / cell_width;
+	float footprint = sqrt(length(across) * length(down)) / cell_width;
+	float broad = variation * fractal_noise(point / 45.0, footprint / 45.0).x;
+	vec3 fine = variation * fractal_noise(point / 2.3, footprint / 2.3);
+
+	vec4 weights = natural_weights(normal, local_position.y, 0.8 * broad + 0.6 * fine.x, hollow);
+	if (cdlod_has_splat_map) {
+		weights = splat_weights(texture(splat_map, UV));
+	}
+
+	Surface surface = Surface(vec3(1.0), vec3(0.0), dot(weights, PLAIN_ROUGHNESS));
+	if (cdlod_has_layer_albedo || cdlod_has_layer_normal || cdlod_has_layer_roughness) {
+		surface = blend_layers(weights, position, normal, across, down);
+	}
+	vec3 tint = vec3(1.0);
+	if (!cdlod_has_layer_albedo) {
+		tint = plain_albedo(weights, broad, fine.x, hollow);
+		surface.bump -= vec3(fine.y, 0.0, fine.z) * dot(weights, vec4(0.1, 0.3, 0.04, 0.14));
+	}
+	if (cdlod_has_color_map) {
+		vec4 painted = texture(color_map, UV);
+		tint = mix(tint, painted.rgb, painted.a);
+	}
+
+	normal += surface.bump - normal * dot(surface.bump, normal);
+	NORMAL = cdlod_to_view(normal * node_scale, VIEW_MATRIX * MODEL_MATRIX);
+	ALBEDO = surface.albedo * tint;
+	ROUGHNESS = surface.roughness;
+	SPECULAR = 0.25;
+	AO = 1.0 - 0.45 * max(hollow, 0.0);
+}

@@ -1,0 +1,207 @@
+//! The map as the layers of two texture arrays, in the form that `cdlod.gdshaderinc` reads.
+
+use glam::UVec2;
+
+use super::Region;
+use crate::{Heightfield, SampleRect};
+
+/// Samples that a height tile holds before its first cell and after its last, so that a shader finds the 3 x 3 samples
+/// round any point in one layer.
+const APRON: u32 = 1;
+
+/// The smallest side worth a layer of its own, in cells.
+const LEAST_SIDE: u32 = 256;
+
+/// Maps up to this side get tiles of one size, so that an edit costs the same on all of them.
+const USUAL_MAP_SIDE: u32 = 8192;
+
+/// How a region is cut into equal tiles, which can be uploaded one at a time.
+///
+/// Each tile has two pictures, of four bytes a texel:
+/// - **Heights:** the bits of an `f32` for each sample, little-endian. The lowest bit is set in holes.
+/// - **Slopes:** two half floats for each 2 x 2 cells, the rise a cell along x and along z, with mipmaps. Distant ground is
+///   lit by these, as filtered normals do not shimmer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TileLayout {
+    tile_cells: UVec2,
+    tiles: UVec2,
+}
+
+impl TileLayout {
+    /// The layout for a device that allows `max_layers` in a texture array.
+    pub fn new(region: Region, max_layers: u32) -> Self {
+        let max_layers = max_layers.max(1);
+        let with_side = |side: u32| {
+            let tile_cells = region.cells().map(|cells| cells.next_power_of_two().clamp(2, side));
+            Self { tile_cells, tiles: (region.cells() + tile_cells - 1) / tile_cells }
+        };
+        let mut side = (USUAL_MAP_SIDE / max_layers.isqrt()).next_power_of_two().max(LEAST_SIDE);
+        while with_side(side).layer_count() > max_layers {
+            side *= 2;
+        }
+        with_side(side)
+    }
+
+    /// Columns and rows of cells in a tile. Both are powers of two.
+    pub fn tile_cells(&self) -> UVec2 {
+        self.tile_cells
+    }
+
+    /// Columns and rows of tiles. Layers number them row by row.
+    pub fn tiles(&self) -> UVec2 {
+        self.tiles
+    }
+
+    /// The number of tiles.
+    pub fn layer_count(&self) -> u32 {
+        self.tiles.element_product()
+    }
+
+    /// The layers that hold any of the `changed` samples.
+    pub fn layers_touching(&self, changed: SampleRect) -> impl Iterator<Item = u32> + use<> {
+        let held = changed.grown(APRON);
+        let start = held.start.saturating_sub(UVec2::ONE) / self.tile_cells;
+        let end = if changed.is_empty() { start } else { ((held.end - 1) / self.tile_cells + 1).min(self.tiles) };
+        let width = self.tiles.x;
+        SampleRect { start, end }.samples().map(move |tile| tile.y * width + tile.x)
+    }
+
+    /// The width and height of a picture of heights.
+    pub fn height_texels(&self) -> UVec2 {
+        self.tile_cells + 1 + 2 * APRON
+    }
+
+    /// The width and height of a picture of slopes, at its finest.
+    pub fn slope_texels(&self) -> UVec2 {
+        self.tile_cells / 2
+    }
+
+    /// The bytes in a picture of heights.
+    pub fn height_bytes(&self) -> usize {
+        4 * self.height_texels().element_product() as usize
+    }
+
+    /// The bytes in a picture of slopes, with its mipmaps.
+    pub fn slope_bytes(&self) -> usize {
+        4 * self.mipmap_sizes().map(|size| size.element_product() as usize).sum::<usize>()
+    }
+
+    /// Fills in the two pictures of a layer.
+    ///
+    /// # Panics
+    /// If the buffers are not of [`Self::height_bytes`] and [`Self::slope_bytes`], or the layer is off the map.
+    pub fn write(&self, layer: u32, elevation: &Heightfield, heights: &mut [u8], slopes: &mut [u8]) {
+        assert_eq!((heights.len(), slopes.len()), (self.height_bytes(), self.slope_bytes()));
+        let first = UVec2::new(layer % self.tiles.x, layer / self.tiles.x) * self.tile_cells;
+        let heights = heights.as_chunks_mut().0;
+        self.write_heights(first, elevation, heights);
+        self.write_slopes(heights, slopes.as_chunks_mut().0);
+        self.mark_holes(first, elevation, heights);
+    }
+
+    fn mipmap_sizes(&self) -> impl Iterator<Item = UVec2> + use<> {
+        let halve = |&size: &UVec2| (size != UVec2::ONE).then(|| (size / 2).max(UVec2::ONE));
+        std::iter::successors(Some(self.slope_texels()), halve)
+    }
+
+    /// The samples of the map that the tile at `first` holds.
+    fn held_samples(&self, first: UVec2, elevation: &Heightfield) -> SampleRect {
+        SampleRect::new(first, self.tile_cells + 1).grown(APRON).intersection(elevation.rect())
+    }
+
+    /// Copies the samples, and carries the slope on beyond the map's edges, so that normals stay true up to them.
+    fn write_heights(&self, first: UVec2, elevation: &Heightfield, texels: &mut [Texel]) {
+        let held = self.held_samples(first, elevation);
+        let [left, top] = (held.start + APRON - first).as_usizevec2().to_array();
+        let [right, bottom] = (held.end + APRON - first).as_usizevec2().to_array();
+        let width = self.height_texels().x as usize;
+
+        let rows = elevation.filled_heights().chunks_exact(elevation.size().x as usize).skip(held.start.y as usize);
+        for (row, samples) in texels.chunks_exact_mut(width).take(bottom).skip(top).zip(rows) {
+            for (texel, &height) in row[left..right].iter_mut().zip(&samples[held.start.x as usize..]) {
+                *texel = ground_texel(height);
+            }
+            let (before, after) = (beyond(row[left], row[left + 1]), beyond(row[right - 1], row[right - 2]));
+            row[..left].fill(before);
+            row[right..].fill(after);
+        }
+        let outside = (0..top).map(|row| (row, top, top + 1));
+        for (row, edge, inner) in outside.chain((bottom..texels.len() / width).map(|row| (row, bottom - 1, bottom - 2)))
+        {
+            for x in 0..width {
+                texels[row * width + x] = beyond(texels[edge * width + x], texels[inner * width + x]);
+            }
+        }
+    }
+
+    fn mark_holes(&self, first: UVec2, elevation: &Heightfield, texels: &mut [Texel]) {
+        if elevation.has_holes() {
+            for texel in elevation.holes_in(self.held_samples(first, elevation)).map(|hole| hole + APRON - first) {
+                texels[(texel.y * self.height_texels().x + texel.x) as usize][0] |= 1;
+            }
+        }
+    }
+
+    fn write_slopes(&self, heights: &[Texel], mut texels: &mut [Texel]) {
+        let width = self.height_texels().x as usize;
+        let pairs_from =
+            |x: usize, z: usize| heights[(z + APRON as usize) * width + APRON as usize + x..].as_chunks().0;
+        let rise =
+            |(from, to): (&[Texel; 2], &[Texel; 2])| (f32::from_le_bytes(to[0]) - f32::from_le_bytes(from[0])) / 2.0;
+
+        // Each texel holds the central differences at the sample in the middle of its four cells.
+        let mut size = self.slope_texels();
+        let mut along_x = Vec::with_capacity(size.element_product() as usize);
+        let mut along_z = Vec::with_capacity(size.element_product() as usize);
+        for z in (0..size.y as usize).map(|row| 2 * row) {
+            along_x.extend(pairs_from(0, z + 1)[..size.x as usize].iter().zip(pairs_from(2, z + 1)).map(rise));
+            along_z.extend(pairs_from(1, z)[..size.x as usize].iter().zip(pairs_from(1, z + 2)).map(rise));
+        }
+        for mipmap_size in self.mipmap_sizes() {
+            if mipmap_size != size {
+                (along_x, along_z) = (halved(&along_x, size), halved(&along_z, size));
+                size = mipmap_size;
+            }
+            let mipmap;
+            (mipmap, texels) = texels.split_at_mut(along_x.len());
+            for (texel, (&x, &z)) in mipmap.iter_mut().zip(along_x.iter().zip(&along_z)) {
+                *texel = (half_bits(x) | half_bits(z) << 16).to_le_bytes();
+            }
+        }
+    }
+}
+
+type Texel = [u8; 4];
+
+#[inline]
+fn ground_texel(height: f32) -> Texel {
+    (height.to_bits() & !1).to_le_bytes()
+}
+
+/// The height one step past `edge`, coming from `inner`.
+fn beyond(edge: Texel, inner: Texel) -> Texel {
+    ground_texel(2.0 * f32::from_le_bytes(edge) - f32::from_le_bytes(inner))
+}
+
+/// The next mipmap of a picture whose sides are powers of two.
+fn halved(values: &[f32], size: UVec2) -> Vec<f32> {
+    if size.min_element() == 1 {
+        return values.as_chunks().0.iter().map(|[a, b]| (a + b) / 2.0).collect();
+    }
+    let mut means = Vec::with_capacity(values.len() / 4);
+    for rows in values.chunks_exact(2 * size.x as usize) {
+        let (upper, lower) = rows.as_chunks().0.split_at(size.x as usize / 2);
+        means.extend(upper.iter().zip(lower).map(|([a, b], [c, d])| (a + b + c + d) / 4.0));
+    }
+    means
+}
+
+/// The nearest normal half float. Leaving out zero, subnormals and infinities leaves no branch, so this vectorises with
+/// SSE2, which has no instruction for it.
+#[inline]
+fn half_bits(value: f32) -> u32 {
+    const LEAST: f32 = 1.0 / 16_384.0;
+    const GREATEST: f32 = 65_504.0;
+    const REBIAS_AND_ROUND: u32 = ((127 - 15) << 23) - (1 << 12);
+    (value.to_bits() >> 16 & 0x8000) | (value.abs().clamp(LEAST, GREATEST).to_bits() - REBIAS_AND_ROUND) >> 13
+}
