@@ -1,0 +1,54 @@
+//! Sculpting the ground, and taking its triangles away.
+
+use godot::prelude::*;
+
+use super::registry::{Ground, ask};
+use crate::convert::{ToEngine, ToGlam};
+use crate::error::{Checked, attempt, require};
+use crate::terrain::CdlodTerrain;
+
+/// The most cells that one call turns into triangles: those of a 4,097 x 4,097 map, which take over a gigabyte.
+const MAX_CELLS: usize = 4096 * 4096;
+
+#[godot_api(secondary)]
+impl CdlodTerrain {
+    /// Raises the ground by `amount` at `position`, fading smoothly to nothing `radius` away, measured level. A negative
+    /// amount digs. Both are in global units, and holes stay holes.
+    ///
+    /// It edits [member heightmap], so it reaches every terrain that uses the map. Queries see it at once, and drawing
+    /// and collision at their next frame.
+    #[func(gd_self)]
+    fn sculpt(this: Gd<Self>, position: Vector3, radius: f32, amount: f32) {
+        attempt("CdlodTerrain.sculpt", || {
+            require!(position.is_finite(), "position is {position}; it must be finite");
+            require!(radius > 0.0 && radius.is_finite(), "radius is {radius}; it must be positive and finite");
+            require!(amount.is_finite(), "amount is {amount}; it must be finite");
+            let ground = Ground::of(&this).ok_or("heightmap is null; assign a CdlodHeightmap first")?;
+            require!(ground.height_scale != 0.0, "height_scale is 0; no edit can move the ground until it is not");
+            let mut field = ground.field.write();
+            let edit = ground.place(&field).and_then(|surface| surface.sculpted(position.glam(), radius, amount));
+            if let Some((rect, heights)) = edit {
+                field.set_region(rect, &heights).map_err(|cause| format!("amount is {amount:e}, and then {cause}"))?;
+            }
+            Ok(())
+        });
+    }
+
+    /// Returns the full-detail triangles that reach into `area`, as three global points each, with holes left open.
+    /// They are ready for [method NavigationMeshSourceGeometryData3D.add_faces]. Any thread may call it.
+    #[func(gd_self)]
+    fn get_faces(this: Gd<Self>, area: Aabb) -> PackedVector3Array {
+        let faces = attempt("CdlodTerrain.get_faces", || {
+            require!(area.is_finite() && area.end().is_finite(), "area is {area}; it must be finite");
+            let corners = [area.position.glam(), area.end().glam()];
+            let (min, max) = (corners[0].min(corners[1]), corners[0].max(corners[1]));
+            let points = ask(&this, |surface| -> Checked<Vec<Vector3>> {
+                let cells = surface.cells_under(min, max).area();
+                require!(cells <= MAX_CELLS, "area is {area}, over {cells} cells; take at most {MAX_CELLS} at a time");
+                Ok(surface.faces(min, max).flatten().map(ToEngine::engine).collect())
+            });
+            points.unwrap_or(Ok(Vec::new()))
+        });
+        faces.unwrap_or_default().as_slice().into()
+    }
+}
