@@ -1,13 +1,21 @@
 //! The terrain node: a facade that holds the properties, and hands the work to its modules.
 
 mod collider;
+mod drawing;
+mod mesh;
 mod nodes;
+mod patches;
+mod placement;
 mod surface;
+mod viewers;
+mod warnings;
 
 use collider::Collision;
-use godot::classes::PhysicsMaterial;
+use drawing::Drawing;
 use godot::classes::notify::Node3DNotification;
+use godot::classes::{PhysicsMaterial, ShaderMaterial};
 use godot::prelude::*;
+use quadland_cdlod::{Camera, CdlodConfig};
 use surface::SurfaceEntry;
 
 use crate::error::{attempt, require};
@@ -28,9 +36,58 @@ pub struct CdlodTerrain {
     #[var(set)]
     #[init(val = 1.0)]
     height_scale: f64,
-    /// Up to four cameras or targets. Detail follows the nearest. When empty, it follows the current camera.
+    /// How the ground looks; with none, grass, rock and snow by slope and height. Its shader is the addon's
+    /// `shaders/terrain.gdshader`, or any that includes `cdlod.gdshaderinc`. Several terrains may share one material.
     #[export]
+    #[var(set)]
+    material: Option<Gd<ShaderMaterial>>,
+
+    /// Quads along the side of a patch, up to 256. It is raised to a power of two. Larger patches are fewer, but follow the
+    /// viewer and the edges of its view less closely.
+    #[export_group(name = "Detail")]
+    #[export(range = (2.0, 256.0, 1.0, suffix = "quads"))]
+    #[var(set)]
+    #[init(val = CdlodConfig::default().patch_size.into())]
+    patch_size: i64,
+    /// Cells of the finest level round each viewer. Each coarser level reaches twice as far. A range that would crack is
+    /// raised, with a warning, to `2.83 * patch_size / (1 - morph_ratio)`.
+    #[export(range = (8.0, 1024.0, 0.1, or_greater, exp, suffix = "cells"))]
+    #[var(set)]
+    #[init(val = 96.0)]
+    detail_range: f64,
+    /// The part of each level's band in which it morphs into the next, between 0 and 1. More is smoother, and needs a
+    /// longer [member detail_range].
+    #[export(range = (0.01, 0.95, 0.01))]
+    #[var(set)]
+    #[init(val = 0.3)]
+    morph_ratio: f64,
+    /// Up to four cameras or targets. Detail follows the nearest. When empty, it follows the current camera. In the editor
+    /// it follows the editor's camera too.
+    #[export]
+    #[var(set)]
     viewers: Array<Gd<Node3D>>,
+    /// Whether patches that no viewer can see are left out. They still cast shadows. A viewer that is no camera turns
+    /// culling off. Turn it off yourself if a camera or a probe that is not a viewer sees the terrain.
+    #[export]
+    #[init(val = true)]
+    frustum_culling: bool,
+
+    /// Whether the ground casts shadows, as a value of [enum GeometryInstance3D.ShadowCastingSetting].
+    #[export_group(name = "Rendering")]
+    #[export(enum = (Off, On, DoubleSided, ShadowsOnly))]
+    #[var(set)]
+    #[init(val = 1)]
+    cast_shadow: i64,
+    /// The render layers that the ground is in, as for [member VisualInstance3D.layers].
+    #[export(flags_3d_render)]
+    #[var(set)]
+    #[init(val = 1)]
+    render_layers: i64,
+    /// Draws the levels, the morph or the triangles in place of the [member material]: see [constant DEBUG_VIEW_NONE] and
+    /// the constants after it.
+    #[export(enum = (None, Levels, Morph, Wireframe))]
+    #[var(set)]
+    debug_view: i64,
 
     /// Whether physics bodies and physics queries meet the terrain. Its own [method raycast] works either way.
     #[export_group(name = "Collision", prefix = "collision_")]
@@ -64,6 +121,7 @@ pub struct CdlodTerrain {
     field: Option<SharedField>,
     surface: SurfaceEntry,
     collision: Collision,
+    drawing: Drawing,
     base: Base<Node3D>,
 }
 
@@ -75,22 +133,45 @@ impl INode3D for CdlodTerrain {
             Node3DNotification::ENTER_WORLD => {
                 self.base_mut().set_notify_transform(true);
                 self.start_collision();
+                self.start_drawing();
             }
-            Node3DNotification::EXIT_WORLD => self.stop_collision(),
+            Node3DNotification::EXIT_WORLD => {
+                self.stop_collision();
+                self.stop_drawing();
+            }
+            Node3DNotification::INTERNAL_PROCESS => self.update_drawing(),
             Node3DNotification::TRANSFORM_CHANGED => self.sync_bodies(),
             _ => {}
         }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        self.get_warnings()
     }
 }
 
 #[godot_api]
 impl CdlodTerrain {
+    /// The ground is drawn with its [member material].
+    #[constant]
+    const DEBUG_VIEW_NONE: i64 = 0;
+    /// Each level of detail has a colour of its own.
+    #[constant]
+    const DEBUG_VIEW_LEVELS: i64 = 1;
+    /// The ground runs from blue to orange as it morphs into the next level.
+    #[constant]
+    const DEBUG_VIEW_MORPH: i64 = 2;
+    /// The edges of the triangles are drawn, in the colours of their levels.
+    #[constant]
+    const DEBUG_VIEW_WIREFRAME: i64 = 3;
+
     /// Sets [member heightmap].
     #[func]
     fn set_heightmap(&mut self, heightmap: Option<Gd<CdlodHeightmap>>) {
         self.field = heightmap.as_ref().map(|map| map.bind().field().clone());
         self.heightmap = heightmap;
         self.publish_surface();
+        self.base_mut().update_configuration_warnings();
     }
 
     /// Sets [member height_scale].
@@ -100,6 +181,89 @@ impl CdlodTerrain {
             require!((height_scale as f32).is_finite(), "height_scale is {height_scale:?}; it must be finite");
             self.height_scale = height_scale;
             self.publish_surface();
+            self.base_mut().update_configuration_warnings();
+            Ok(())
+        });
+    }
+
+    /// Sets [member material].
+    #[func]
+    fn set_material(&mut self, material: Option<Gd<ShaderMaterial>>) {
+        self.material = material;
+        self.base_mut().update_configuration_warnings();
+    }
+
+    /// Sets [member patch_size].
+    #[func]
+    fn set_patch_size(&mut self, patch_size: i64) {
+        attempt("CdlodTerrain.set_patch_size", || {
+            let most = CdlodConfig::MAX_PATCH_SIZE.into();
+            require!((1..=most).contains(&patch_size), "patch_size is {patch_size}; it must be from 1 to {most}");
+            self.patch_size = patch_size;
+            self.base_mut().update_configuration_warnings();
+            Ok(())
+        });
+    }
+
+    /// Sets [member detail_range].
+    #[func]
+    fn set_detail_range(&mut self, range: f64) {
+        attempt("CdlodTerrain.set_detail_range", || {
+            require!(range >= 0.0 && range.is_finite(), "detail_range is {range:?}; it must be finite, and 0 or more");
+            self.detail_range = range;
+            self.base_mut().update_configuration_warnings();
+            Ok(())
+        });
+    }
+
+    /// Sets [member morph_ratio].
+    #[func]
+    fn set_morph_ratio(&mut self, ratio: f64) {
+        attempt("CdlodTerrain.set_morph_ratio", || {
+            require!((0.0..=1.0).contains(&ratio), "morph_ratio is {ratio:?}; it must be between 0 and 1");
+            self.morph_ratio = ratio;
+            self.base_mut().update_configuration_warnings();
+            Ok(())
+        });
+    }
+
+    /// Sets [member viewers].
+    #[func]
+    fn set_viewers(&mut self, viewers: Array<Gd<Node3D>>) {
+        attempt("CdlodTerrain.set_viewers", || {
+            require!(viewers.len() <= Camera::MAX_VIEWERS, "viewers has {} nodes; at most 4 fit", viewers.len());
+            self.viewers = viewers;
+            self.base_mut().update_configuration_warnings();
+            Ok(())
+        });
+    }
+
+    /// Sets [member cast_shadow].
+    #[func]
+    fn set_cast_shadow(&mut self, setting: i64) {
+        attempt("CdlodTerrain.set_cast_shadow", || {
+            require!(
+                (0..=3).contains(&setting),
+                "cast_shadow is {setting}; it must be a ShadowCastingSetting, from 0 to 3"
+            );
+            self.cast_shadow = setting;
+            Ok(())
+        });
+    }
+
+    /// Sets [member render_layers]. Only the low 32 bits count.
+    #[func]
+    fn set_render_layers(&mut self, layers: i64) {
+        self.render_layers = i64::from(layers as u32);
+    }
+
+    /// Sets [member debug_view].
+    #[func]
+    fn set_debug_view(&mut self, view: i64) {
+        attempt("CdlodTerrain.set_debug_view", || {
+            let views = Self::DEBUG_VIEW_NONE..=Self::DEBUG_VIEW_WIREFRAME;
+            require!(views.contains(&view), "debug_view is {view}; it must be a DEBUG_VIEW constant, from 0 to 3");
+            self.debug_view = view;
             Ok(())
         });
     }

@@ -1,0 +1,157 @@
+//! The terrain's private copy of its material, so that terrains which share one do not overwrite each other's uniforms.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use godot::classes::{Material, Shader, ShaderMaterial};
+use godot::prelude::*;
+
+use super::shaders;
+
+/// What the copy is made from. When any of it changes, the copy is made again.
+#[derive(PartialEq)]
+pub struct Recipe {
+    /// The user's material and its next passes.
+    passes: Vec<(Gd<ShaderMaterial>, Gd<Shader>)>,
+    is_debug: bool,
+    has_holes: bool,
+}
+
+impl Recipe {
+    pub fn new(material: Option<&Gd<ShaderMaterial>>, is_debug: bool, has_holes: bool) -> Self {
+        let first = material.filter(|_| !is_debug).map(|material| material.clone().upcast::<Material>());
+        let with_shader = |pass: Gd<Material>| {
+            let pass = pass.try_cast::<ShaderMaterial>().ok()?;
+            pass.get_shader().map(|shader| (pass, shader))
+        };
+        let passes = std::iter::successors(first, |pass| pass.get_next_pass()).filter_map(with_shader).collect();
+        Self { passes, is_debug, has_holes }
+    }
+}
+
+#[derive(Default)]
+pub struct PrivateMaterial {
+    recipe: Option<Recipe>,
+    passes: Vec<Pass>,
+    watches: Vec<ShaderWatch>,
+    /// The terrain's own uniforms, kept for the next copy.
+    uniforms: BTreeMap<&'static str, (StringName, Variant)>,
+}
+
+impl PrivateMaterial {
+    /// Catches up with the user's material, and returns the copy. A material tells no one when a parameter is set, so
+    /// this compares them all.
+    pub fn follow(&mut self, recipe: Recipe) -> Rid {
+        if self.recipe.as_ref() != Some(&recipe) || self.watches.iter().any(ShaderWatch::has_fired) {
+            self.rebuild(&recipe);
+            self.recipe = Some(recipe);
+        }
+        self.passes.iter_mut().for_each(Pass::mirror);
+        self.passes[0].copy.get_rid()
+    }
+
+    /// Sets one of the terrain's own uniforms, unless it has that value already.
+    pub fn set(&mut self, name: &'static str, value: impl ToGodot) {
+        let value = value.to_variant();
+        let (name, held) = self.uniforms.entry(name).or_insert_with(|| (name.into(), Variant::nil()));
+        if *held != value {
+            self.passes.iter_mut().for_each(|pass| pass.copy.set_shader_parameter(&*name, &value));
+            *held = value;
+        }
+    }
+
+    fn rebuild(&mut self, recipe: &Recipe) {
+        self.watches = recipe.passes.iter().map(|(_, shader)| ShaderWatch::new(shader)).collect();
+        let usable = recipe.passes.iter().filter(|(_, shader)| shaders::can_draw_terrain(shader));
+        let copy = |(source, shader): &(_, _)| Pass::new(Some(source), &shaders::variant_of(shader, recipe.has_holes));
+        let mut passes: Vec<_> = usable.map(copy).collect();
+        if passes.is_empty() {
+            let built_in = if recipe.is_debug { shaders::debug_shader } else { shaders::default_shader };
+            passes.push(Pass::new(None, &built_in(recipe.has_holes)));
+        }
+
+        let mut next = None;
+        for pass in passes.iter_mut().rev() {
+            self.uniforms.values().for_each(|(name, value)| pass.copy.set_shader_parameter(name, value));
+            pass.copy.set_next_pass(next.as_ref());
+            next = Some(pass.copy.clone());
+        }
+        self.passes = passes;
+    }
+}
+
+struct Pass {
+    source: Option<Gd<ShaderMaterial>>,
+    copy: Gd<ShaderMaterial>,
+    parameters: Vec<Parameter>,
+}
+
+/// One of the user's uniforms.
+struct Parameter {
+    name: StringName,
+    value: Variant,
+    /// The uniform `cdlod_has_<name>`, if the shader wants to know whether this one is set.
+    presence: Option<StringName>,
+}
+
+impl Pass {
+    fn new(source: Option<&Gd<ShaderMaterial>>, shader: &Gd<Shader>) -> Self {
+        let mut copy = ShaderMaterial::new_gd();
+        copy.set_shader(shader);
+        let names = if source.is_some() { shaders::uniform_names(shader) } else { Vec::new() };
+        let parameter = |name: &String| {
+            let presence = Some(format!("cdlod_has_{name}")).filter(|presence| names.contains(presence));
+            Parameter { name: name.into(), value: Variant::nil(), presence: presence.as_ref().map(Into::into) }
+        };
+        let is_users = |name: &&String| !name.trim_start_matches('_').starts_with("cdlod_");
+        Self { source: source.cloned(), copy, parameters: names.iter().filter(is_users).map(parameter).collect() }
+    }
+
+    fn mirror(&mut self) {
+        let Some(source) = &self.source else { return };
+        if source.get_render_priority() != self.copy.get_render_priority() {
+            self.copy.set_render_priority(source.get_render_priority());
+        }
+        for parameter in &mut self.parameters {
+            let value = source.get_shader_parameter(&parameter.name);
+            if value != parameter.value {
+                self.copy.set_shader_parameter(&parameter.name, &value);
+                if let Some(presence) = &parameter.presence {
+                    self.copy.set_shader_parameter(presence, &(!value.is_nil()).to_variant());
+                }
+                // Arrays are shared, so a change in place would change the remembered one too.
+                let is_array = value.get_type().ord() >= VariantType::ARRAY.ord();
+                parameter.value = if is_array { value.call("duplicate", &[]) } else { value };
+            }
+        }
+    }
+}
+
+/// Notices when a shader's code, or code that it includes, is edited.
+struct ShaderWatch {
+    shader: Gd<Shader>,
+    listener: Callable,
+    fired: Arc<AtomicBool>,
+}
+
+impl ShaderWatch {
+    fn new(shader: &Gd<Shader>) -> Self {
+        let fired = Arc::new(AtomicBool::new(false));
+        let flag = Arc::clone(&fired);
+        let listener = Callable::from_sync_fn("shader_changed", move |_| flag.store(true, Ordering::Relaxed));
+        let mut shader = shader.clone();
+        shader.connect("changed", &listener);
+        Self { shader, listener, fired }
+    }
+
+    fn has_fired(&self) -> bool {
+        self.fired.load(Ordering::Relaxed)
+    }
+}
+
+impl Drop for ShaderWatch {
+    fn drop(&mut self) {
+        self.shader.disconnect("changed", &self.listener);
+    }
+}
