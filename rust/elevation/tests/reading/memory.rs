@@ -1,0 +1,112 @@
+//! How much memory reading takes, by an allocator that counts each thread's bytes.
+
+#![allow(unsafe_code, reason = "an allocator cannot be written without it")]
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+
+use glam::UVec2;
+use quadland_elevation::{MAX_SAMPLES, Options, SampleType};
+
+use crate::write::{self, Field, Tiff};
+use crate::{assert_refused, options, read, whole_hills};
+
+thread_local! {
+    static IN_USE: Cell<isize> = const { Cell::new(0) };
+    static PEAK: Cell<isize> = const { Cell::new(0) };
+}
+
+struct Counting;
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+fn count(bytes: isize) {
+    IN_USE.set(IN_USE.get() + bytes);
+    PEAK.set(PEAK.get().max(IN_USE.get()));
+}
+
+// SAFETY: every call goes to the system's allocator unchanged, and the counters neither allocate nor unwind.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        count(layout.size() as isize);
+        // SAFETY: the caller keeps the same contract.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        count(layout.size() as isize);
+        // SAFETY: the caller keeps the same contract.
+        unsafe { System.alloc_zeroed(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        count(-(layout.size() as isize));
+        // SAFETY: the caller keeps the same contract.
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+/// The most bytes that `work` held at once.
+fn peak_of(work: impl FnOnce()) -> usize {
+    IN_USE.set(0);
+    PEAK.set(0);
+    work();
+    PEAK.get() as usize
+}
+
+#[test]
+fn reading_and_filling_take_under_three_times_the_map() {
+    const SIDE: usize = 600;
+    let mut heights = whole_hills(SIDE, SIDE, 0.0, 255.0);
+    heights[..SIDE * SIDE * 9 / 10].fill(0.0);
+    let mostly_missing = options(|options| options.nodata_value = Some(0.0));
+    for (name, file) in write::one_of_each(SIDE, &heights) {
+        let maps = peak_of(|| drop(read(&file, name, &mostly_missing))) as f64 / (SIDE * SIDE * 4) as f64;
+        assert!((1.0..3.0).contains(&maps), "{name} took {maps:.2} times its map");
+    }
+}
+
+/// `file` with the first `old` in it changed.
+fn patched(mut file: Vec<u8>, old: &[u8], new: &[u8]) -> Vec<u8> {
+    let start = file.windows(old.len()).position(|window| window == old).expect("the header has these bytes");
+    file[start..start + new.len()].copy_from_slice(new);
+    file
+}
+
+/// Small files whose headers claim to be squares of `side`.
+fn claiming(side: u16) -> Vec<(&'static str, Vec<u8>)> {
+    let (zeros, long) = ([0.0; 15], u32::from(side));
+    let mut png = Vec::new();
+    drop(png::Encoder::new(&mut png, long, long).write_header());
+    let tiff = [256, 257, 278]
+        .into_iter()
+        .fold(Tiff::new((5, 3), SampleType::U8, &zeros), |tiff, tag| tiff.with(tag, Field::Longs(vec![long])));
+    let exr = write::exr((5, 3), SampleType::F32, exr::image::Encoding::UNCOMPRESSED, &[("Y", &zeros)]);
+    let window =
+        |x: u32, y: u32| [&b"dataWindow\0box2i\0"[..], &[16, 0, 0, x, y].map(u32::to_le_bytes).concat()].concat();
+    let exr = patched(patched(exr, &window(4, 2), &window(long - 1, long - 1)), b"chunkCount", b"chunkOther");
+    vec![
+        ("a.png", png),
+        ("a.tif", tiff.write()),
+        ("a.exr", exr),
+        ("a.jpg", patched(write::jpeg((5, 3), &zeros), &[0, 3, 0, 5], &side.to_be_bytes().repeat(2))),
+        ("a.asc", format!("ncols {side} nrows {side} cellsize 1 0 0 0").into_bytes()),
+        ("a.raw", vec![0; 8]),
+    ]
+}
+
+#[test]
+fn a_header_over_the_limit_is_refused_before_any_large_allocation() {
+    let sized = options(|options| options.size = Some(UVec2::splat(60_000)));
+    for (name, file) in claiming(60_000) {
+        let peak = peak_of(|| assert_refused(&file, name, &sized, &["60000 x 60000", &MAX_SAMPLES.to_string()]));
+        assert!(peak < 1 << 20, "{name} took {peak} bytes");
+    }
+}
+
+#[test]
+fn the_largest_usual_map_is_within_the_limit() {
+    let header = "ncols 16385 nrows 16385 cellsize 1 0 0 0";
+    assert!(peak_of(|| assert_refused(header, "a.asc", &Options::default(), &["cut off"])) < 1 << 20);
+}
