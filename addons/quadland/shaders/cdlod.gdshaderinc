@@ -59,17 +59,17 @@ vec3 _cdlod_slope_normal(vec2 slope) {
 }
 
 // The first column and row, and the level, of the patch that an instance draws.
-ivec3 _cdlod_patch(int instance) {
+ivec3 _cdlod_patch(int instance_id) {
 	ivec2 size = textureSize(_cdlod_patches, 0);
-	ivec2 texel = min(ivec2(2 * instance % size.x, 2 * instance / size.x), size - ivec2(2, 1));
+	ivec2 texel = min(ivec2(2 * instance_id % size.x, 2 * instance_id / size.x), size - ivec2(2, 1));
 	uint column_and_level = _cdlod_bits(texelFetch(_cdlod_patches, texel, 0));
 	uint row = _cdlod_bits(texelFetch(_cdlod_patches, texel + ivec2(1, 0), 0));
 	return ivec3(int(column_and_level & 16777215u), int(row), min(int(column_and_level >> 24u), 16));
 }
 
 // The level of the patch that an instance draws. 0 is the finest.
-int cdlod_level(int instance) {
-	return _cdlod_patch(instance).z;
+int cdlod_level(int instance_id) {
+	return _cdlod_patch(instance_id).z;
 }
 
 // How far the vertices of `level` at a column and row have morphed into the next level, from 0 to 1.
@@ -85,10 +85,10 @@ float cdlod_morph(vec2 cell, int level) {
 
 // Places a vertex of the shared patch on the ground, in local space. `uv` runs from 0 to 1 over the whole map.
 // `Cdlod::build_meshes` in Rust is its twin: change both or neither.
-void cdlod_vertex(int instance, inout vec3 position, inout vec3 normal, inout vec2 uv) {
+void cdlod_vertex(int instance_id, inout vec3 position, inout vec3 normal, inout vec2 uv) {
 	// An ordinary mesh, such as the inspector's preview, keeps its shape.
 	if (cdlod_cells.x > 0) {
-		ivec3 square = _cdlod_patch(instance);
+		ivec3 square = _cdlod_patch(instance_id);
 		ivec2 grid = ivec2(round(position.xz));
 		ivec2 slide = ivec2(-(grid.x & 1), grid.y & 1);
 		ivec2 start = min(square.xy + grid * (1 << square.z), cdlod_cells);

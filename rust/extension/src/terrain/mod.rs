@@ -15,6 +15,7 @@ use drawing::Drawing;
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{PhysicsMaterial, ShaderMaterial};
 use godot::prelude::*;
+use nodes::NodeList;
 use quadland_cdlod::{Camera, CdlodConfig};
 use surface::SurfaceEntry;
 
@@ -65,7 +66,7 @@ pub struct CdlodTerrain {
     /// it follows the editor's camera too.
     #[export]
     #[var(set)]
-    viewers: Array<Gd<Node3D>>,
+    viewers: NodeList,
     /// Whether patches that no viewer can see are left out. They still cast shadows. A viewer that is no camera turns
     /// culling off. Turn it off yourself if a camera or a probe that is not a viewer sees the terrain.
     #[export]
@@ -111,7 +112,8 @@ pub struct CdlodTerrain {
     collision_radius: f64,
     /// The nodes, any number, that need solid ground when [member collision_radius] is above 0. When empty, the viewers.
     #[export]
-    collision_targets: Array<Gd<Node3D>>,
+    #[var(set)]
+    collision_targets: NodeList,
     /// The ground's friction and bounce.
     #[export_group(name = "")]
     #[export]
@@ -229,10 +231,10 @@ impl CdlodTerrain {
 
     /// Sets [member viewers].
     #[func]
-    fn set_viewers(&mut self, viewers: Array<Gd<Node3D>>) {
+    fn set_viewers(&mut self, viewers: NodeList) {
         attempt("CdlodTerrain.set_viewers", || {
             require!(viewers.len() <= Camera::MAX_VIEWERS, "viewers has {} nodes; at most 4 fit", viewers.len());
-            self.viewers = viewers;
+            self.viewers = viewers.checked("viewers")?;
             self.base_mut().update_configuration_warnings();
             Ok(())
         });
@@ -300,5 +302,13 @@ impl CdlodTerrain {
             self.collision_radius = radius;
             Ok(())
         });
+    }
+
+    /// Sets [member collision_targets].
+    #[func]
+    fn set_collision_targets(&mut self, targets: NodeList) {
+        if let Some(targets) = attempt("CdlodTerrain.set_collision_targets", || targets.checked("targets")) {
+            self.collision_targets = targets;
+        }
     }
 }
