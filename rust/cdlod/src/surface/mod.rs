@@ -1,5 +1,6 @@
 //! The full-detail surface: its samples, their bounds, and the questions that a game asks of it.
 
+mod bake;
 mod bounds;
 mod brush;
 mod error;
@@ -13,6 +14,7 @@ mod ray;
 mod rect;
 mod triangle;
 
+pub use bake::BakedMesh;
 pub use bounds::HeightRange;
 pub use error::HeightfieldError;
 pub use heightfield::Heightfield;
