@@ -1,8 +1,14 @@
 //! The heightmap resource.
 
+mod importer;
+mod loading;
+mod options;
+mod picture;
 mod shared;
+mod storage;
 
 use glam::UVec2;
+use godot::classes::{Image, Os};
 use godot::prelude::*;
 use quadland_cdlod::{Heightfield, SampleRect};
 pub use shared::{Change, FieldWatcher, SharedField, WatchedField};
@@ -10,31 +16,82 @@ pub use shared::{Change, FieldWatcher, SharedField, WatchedField};
 use crate::convert::{ToEngine, ToGlam};
 use crate::error::{Checked, attempt, require};
 
+/// The heights of a new map.
+const BLANK: [f32; 4] = [0.0; 4];
+
 /// A grid of heights in metres, for a [CdlodTerrain].
 ///
 /// Columns run along +x and rows along +z, so north is -z. A height of `NAN` is a hole.
+///
+/// An elevation file in the project is imported as a heightmap; for a picture, choose Heightmap under Import As. A
+/// script can also read one with [method load_file]. Every method may be called from any thread.
 #[derive(GodotClass)]
 #[class(tool, base = Resource)]
 pub struct CdlodHeightmap {
     /// The distance between samples along x and along z.
-    #[export]
-    #[var(get, set)]
+    #[var(get, set = cell_size_setter, usage_flags = [EDITOR], hint = NONE, hint_string = "suffix:m")]
     cell_size: PhantomVar<Vector2>,
+    /// The saved form of the map, for the engine's use.
+    #[var(rename = _data, get = _get_data, set = _set_data, usage_flags = [STORAGE, INTERNAL])]
+    data: PhantomVar<VarDictionary>,
 
     field: SharedField,
+    /// Saved data that could not be read. While the map is blank it is saved again as it came, so nothing is lost.
+    unread: Option<VarDictionary>,
     base: Base<Resource>,
 }
 
 #[godot_api]
 impl IResource for CdlodHeightmap {
     fn init(base: Base<Resource>) -> Self {
-        let flat = Heightfield::new(UVec2::splat(2), vec![0.0; 4]).expect("2 x 2 zeros are a valid map");
+        let flat = Heightfield::new(UVec2::splat(2), BLANK.to_vec()).expect("2 x 2 zeros are a valid map");
         Self::with_field(base, flat)
     }
 }
 
 #[godot_api]
 impl CdlodHeightmap {
+    /// Reads an elevation file, or gives an error and `null`. `path` is `res://`, `user://` or absolute.
+    ///
+    /// The formats are PNG, JPEG, WebP, TIFF and GeoTIFF, EXR, SRTM `.hgt` (also zipped), ESRI ASCII and RAW. An exported
+    /// game holds a project's files only as they were imported, so there it gives a copy of the imported map.
+    #[func]
+    fn load_file(path: GString) -> Option<Gd<Self>> {
+        Self::load("load_file", &path, &VarDictionary::new())
+    }
+
+    /// Reads an elevation file as [method load_file] does, with these `options`:
+    ///
+    /// - `height_range`, a [Vector2]: the heights of black and white in files without units. The default is (0, 100).
+    /// - `cell_size`, a [Vector2]: metres between samples. The default is the file's, or else 1.
+    /// - `encoding`: `"grey"` (the default), `"terrarium"` or `"terrain_rgb"`.
+    /// - `size`, a [Vector2i]: the columns and rows of a RAW file. The default is square.
+    /// - `sample_type`: `"u8"`, `"u16"`, `"i16"` or `"f32"`, for RAW. The default follows the extension.
+    /// - `byte_order`: `"little"` or `"big"`, for RAW. The default is the one that gives the smoother ground.
+    /// - `nodata_value`, a [float]: one more stored value that marks a missing sample.
+    /// - `nodata`: `"fill"` (the default) blends missing samples from their surroundings; `"hole"` keeps them.
+    #[func]
+    fn load_file_with(path: GString, options: AnyDictionary) -> Option<Gd<Self>> {
+        Self::load("load_file_with", &path, &options)
+    }
+
+    /// Reads the `bytes` of an elevation file, such as a download, with the `options` of [method load_file_with].
+    #[func]
+    fn load_buffer(bytes: PackedByteArray, options: AnyDictionary) -> Option<Gd<Self>> {
+        attempt("CdlodHeightmap.load_buffer", || loading::load_buffer(bytes.as_slice(), &options)).map(Self::from_field)
+    }
+
+    /// Makes a map of a grey `image`. Black and white span `height_range`; a float image is metres as it is.
+    ///
+    /// The engine cuts a 16-bit PNG to 8 bits when it loads one as an image, and [method load_file] does not.
+    #[func]
+    fn from_image(
+        image: Option<Gd<Image>>,
+        #[opt(default = Vector2::new(0.0, 100.0))] height_range: Vector2,
+    ) -> Option<Gd<Self>> {
+        attempt("CdlodHeightmap.from_image", || picture::to_heightfield(image, height_range)).map(Self::from_field)
+    }
+
     /// Makes a map of `size` samples from `heights`, which are given row by row.
     #[func]
     fn from_heights(size: Vector2i, heights: PackedFloat32Array) -> Option<Gd<Self>> {
@@ -65,8 +122,10 @@ impl CdlodHeightmap {
 
     /// Sets [member cell_size].
     #[func]
-    fn set_cell_size(&mut self, cell_size: Vector2) {
-        attempt("CdlodHeightmap.set_cell_size", || Ok(self.field.write().set_cell_size(cell_size.glam())?));
+    fn set_cell_size(&self, cell_size: Vector2) {
+        if cell_size != self.get_cell_size() {
+            self.edit("CdlodHeightmap.set_cell_size", || Ok(self.field.write().set_cell_size(cell_size.glam())?));
+        }
     }
 
     /// Returns the lowest and the highest sample, or `NAN` twice if every sample is a hole.
@@ -92,9 +151,28 @@ impl CdlodHeightmap {
     /// Overwrites the heights in `rect`, row by row. The edit reaches every terrain that uses the map.
     #[func]
     fn set_region(&self, rect: Rect2i, heights: PackedFloat32Array) {
-        attempt("CdlodHeightmap.set_region", || {
+        self.edit("CdlodHeightmap.set_region", || {
             Ok(self.field.write().set_region(sample_rect(rect)?, heights.as_slice())?)
         });
+    }
+
+    /// Returns the saved form of the map, for the engine's use.
+    #[func]
+    fn _get_data(&self) -> VarDictionary {
+        let field = self.field.read();
+        self.unread.clone().filter(|_| field.filled_heights() == BLANK).unwrap_or_else(|| storage::encode(&field))
+    }
+
+    /// Takes the saved form of a map, for the engine's use.
+    #[func]
+    fn _set_data(&mut self, data: VarDictionary) {
+        let path = self.base().get_path();
+        let name = if path.is_empty() { "a saved map".to_owned() } else { format!("\"{path}\"") };
+        let field = attempt(format_args!("CdlodHeightmap: cannot open {name}"), || storage::decode(&data));
+        self.unread = field.is_none().then_some(data);
+        if let Some(field) = field {
+            self.field.write().replace(field);
+        }
     }
 }
 
@@ -109,8 +187,37 @@ impl CdlodHeightmap {
     }
 
     fn with_field(base: Base<Resource>, field: Heightfield) -> Self {
-        Self { cell_size: PhantomVar::default(), field: SharedField::new(field), base }
+        let (cell_size, data) = Default::default();
+        Self { cell_size, data, field: SharedField::new(field), unread: None, base }
     }
+
+    fn load(method: &str, path: &GString, options: &AnyDictionary) -> Option<Gd<Self>> {
+        let context = format_args!("CdlodHeightmap.{method}: cannot load \"{path}\"");
+        attempt(context, || loading::load_file(path, options)).map(Self::from_field)
+    }
+
+    /// Makes a change and emits `changed`, always on the main thread, where listeners expect it.
+    fn edit(&self, method: &str, change: impl FnOnce() -> Checked<()>) {
+        if attempt(method, change).is_some() {
+            let (os, mut this) = (Os::singleton(), self.to_gd().upcast::<Resource>());
+            if os.get_thread_caller_id() == os.get_main_thread_id() {
+                this.emit_changed();
+            } else {
+                this.call_deferred("emit_changed", &[]);
+            }
+        }
+    }
+
+    fn cell_size_setter(&mut self, cell_size: Vector2) {
+        self.set_cell_size(cell_size);
+    }
+}
+
+// gdext wants a setter to take `&mut self`, which loses the calls that other threads make meanwhile. So it checks the
+// type of `cell_size_setter`, and this entry in its table of names has the engine call `set_cell_size` instead.
+#[allow(non_upper_case_globals)]
+impl __godot_CdlodHeightmap_Funcs {
+    const cell_size_setter: &str = "set_cell_size";
 }
 
 fn map_size(size: Vector2i) -> Checked<UVec2> {

@@ -66,7 +66,6 @@ impl WatchedField {
     }
 
     /// Swaps in another field, of any size.
-    #[allow(dead_code)]
     pub fn replace(&mut self, field: Heightfield) {
         self.field = field;
         self.tell_watchers(|backlog| backlog.everything = true);

@@ -1,6 +1,9 @@
 //! Checks of the whole product, each in a scratch project made from a folder of `tests/system`.
 
+mod export;
+mod import;
 mod runner;
+mod sample_files;
 
 use std::path::Path;
 
@@ -15,7 +18,8 @@ use crate::scenes::Scene;
 /// A check gets the engine, and the path of the library under test.
 type Check = fn(&Engine, &Path) -> Result<Outcome>;
 
-pub const CHECKS: &[(&str, Check)] = &[("system/runner", runner::check)];
+pub const CHECKS: &[(&str, Check)] =
+    &[("system/runner", runner::check), ("system/import", import::check), ("system/export", export::check)];
 
 /// Runs a `TestCase` script of an imported scratch project, once for each choice in its header.
 fn run_script(project: &Project, script: &str) -> Result<Outcome> {

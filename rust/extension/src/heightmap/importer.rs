@@ -1,0 +1,175 @@
+//! The editor's importer, which makes a [`CdlodHeightmap`] of a file in the project.
+
+use godot::classes::resource_saver::SaverFlags;
+use godot::classes::{EditorPlugin, IEditorImportPlugin, IEditorPlugin, ResourceSaver};
+use godot::global::Error;
+use godot::prelude::*;
+use godot::register::info::PropertyHint;
+
+use super::options::{BYTE_ORDERS, Choices, ENCODINGS, NODATA_RULES, SAMPLE_TYPES};
+use super::{CdlodHeightmap, loading};
+use crate::error::attempt;
+
+const PICTURES: &[&str] = &["png", "jpg", "jpeg", "webp", "tif", "tiff"];
+const HEADERLESS: &[&str] = &["raw", "r16", "r32"];
+/// The editor looks only at the last extension, so taking `.hgt.zip` would mean taking every zip in the project.
+const IN_METRES: &[&str] = &["exr", "asc", "hgt"];
+
+const AUTO: &str = "auto";
+
+/// Adds the importer. The engine starts an extension's editor plugins by itself, so there is nothing to enable.
+#[derive(GodotClass)]
+#[class(tool, init, internal, base = EditorPlugin)]
+struct CdlodHeightmapPlugin {
+    importer: Option<Gd<CdlodHeightmapImporter>>,
+    base: Base<EditorPlugin>,
+}
+
+#[godot_api]
+impl IEditorPlugin for CdlodHeightmapPlugin {
+    fn enter_tree(&mut self) {
+        let importer = CdlodHeightmapImporter::new_gd();
+        self.base_mut().add_import_plugin(&importer);
+        self.importer = Some(importer);
+    }
+
+    fn exit_tree(&mut self) {
+        if let Some(importer) = self.importer.take() {
+            self.base_mut().remove_import_plugin(&importer);
+        }
+    }
+}
+
+/// Imports elevation files.
+#[derive(GodotClass)]
+#[class(tool, init, internal, base = EditorImportPlugin)]
+struct CdlodHeightmapImporter {}
+
+#[godot_api]
+impl IEditorImportPlugin for CdlodHeightmapImporter {
+    fn get_importer_name(&self) -> GString {
+        "quadland.heightmap".into()
+    }
+
+    fn get_visible_name(&self) -> GString {
+        "Heightmap".into()
+    }
+
+    fn get_recognized_extensions(&self) -> PackedStringArray {
+        [PICTURES, HEADERLESS, IN_METRES].concat().into_iter().map(GString::from).collect()
+    }
+
+    /// Below the texture importer's 1, so that a picture stays a texture until its owner chooses otherwise.
+    fn get_priority(&self) -> f32 {
+        0.5
+    }
+
+    fn get_resource_type(&self) -> GString {
+        CdlodHeightmap::class_id().to_gstring()
+    }
+
+    fn get_save_extension(&self) -> GString {
+        "res".into()
+    }
+
+    fn get_preset_count(&self) -> i32 {
+        0
+    }
+
+    fn get_preset_name(&self, _preset: i32) -> GString {
+        GString::new()
+    }
+
+    fn get_import_order(&self) -> i32 {
+        0
+    }
+
+    /// `import` takes `&mut self`, so threads would only queue up.
+    fn can_import_threaded(&self) -> bool {
+        false
+    }
+
+    fn get_import_options(&self, _path: GString, _preset: i32) -> Array<AnyDictionary> {
+        dock_options().iter().map(DockOption::describe).collect()
+    }
+
+    fn get_option_visibility(&self, path: GString, name: StringName, _options: VarDictionary) -> bool {
+        let extension = path.get_extension().to_lower().to_string();
+        let is_among = |extensions: &[&str]| extensions.contains(&extension.as_str());
+        // The project settings ask with no path, for the defaults.
+        path.is_empty()
+            || match name.to_string().as_str() {
+                "height_range" => is_among(PICTURES) || is_among(HEADERLESS),
+                "encoding" => is_among(PICTURES),
+                "size" | "sample_type" | "byte_order" => is_among(HEADERLESS),
+                _ => true,
+            }
+    }
+
+    fn import(
+        &mut self,
+        source: GString,
+        save_path: GString,
+        dock: VarDictionary,
+        _: Array<GString>,
+        _: Array<GString>,
+    ) -> Error {
+        let mut options = VarDictionary::new();
+        for option in dock_options() {
+            if let Some(value) = dock.get(option.name).filter(|value| *value != option.default) {
+                options.set(option.name, &value);
+            }
+        }
+        let method = format_args!("CdlodHeightmap: cannot import \"{source}\"");
+        let Some(field) = attempt(method, || loading::load_file(&source, &options)) else {
+            return Error::ERR_PARSE_ERROR;
+        };
+        let mut map = CdlodHeightmap::from_field(field);
+        map.set_meta(loading::IMPORT_OPTIONS, &options.to_variant());
+        ResourceSaver::singleton().save_ex(&map).path(&format!("{save_path}.res")).flags(SaverFlags::COMPRESS).done()
+    }
+}
+
+/// A row of the Import dock. At its default it is left out of the load's options, which lets zero stand for "the file's".
+struct DockOption {
+    name: &'static str,
+    default: Variant,
+    hint: PropertyHint,
+    hint_text: String,
+}
+
+fn dock_options() -> [DockOption; 8] {
+    [
+        DockOption::plain("height_range", Vector2::new(0.0, 100.0), "suffix:m"),
+        DockOption::plain("cell_size", Vector2::ZERO, "suffix:m"),
+        DockOption::choice("encoding", None, ENCODINGS),
+        DockOption::plain("size", Vector2i::ZERO, ""),
+        DockOption::choice("sample_type", Some(AUTO), SAMPLE_TYPES),
+        DockOption::choice("byte_order", Some(AUTO), BYTE_ORDERS),
+        DockOption::choice("nodata", None, NODATA_RULES),
+        // This value is always missing, so as a default it changes nothing.
+        DockOption::plain("nodata_value", -32768.0, ""),
+    ]
+}
+
+impl DockOption {
+    fn plain(name: &'static str, default: impl ToGodot, hint_text: &str) -> Self {
+        Self { name, default: default.to_variant(), hint: PropertyHint::NONE, hint_text: hint_text.to_owned() }
+    }
+
+    /// The first word is the default.
+    fn choice<T>(name: &'static str, extra_word: Option<&str>, choices: Choices<T>) -> Self {
+        let words: Vec<_> = extra_word.into_iter().chain(choices.iter().map(|(word, _)| *word)).collect();
+        Self { name, default: words[0].to_variant(), hint: PropertyHint::ENUM, hint_text: words.join(",") }
+    }
+
+    fn describe(&self) -> AnyDictionary {
+        let description = vdict! {
+            "name" => self.name,
+            "default_value" => &self.default,
+            "property_hint" => self.hint.ord(),
+            "hint_string" => self.hint_text.as_str(),
+        };
+        description.upcast_any_dictionary()
+    }
+}

@@ -1,0 +1,55 @@
+//! Files dropped in a project become heightmaps with no plugin enabled, and pictures stay textures until told otherwise.
+
+use std::io::{Cursor, Write};
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use zip::write::{SimpleFileOptions, ZipWriter};
+
+use super::run_script;
+use super::sample_files::{import_as_heightmap, write_geotiff, write_png16};
+use crate::engine::Engine;
+use crate::project::{PATIENCE, Project};
+use crate::report::Outcome;
+use crate::{files, process};
+
+pub fn check(engine: &Engine, library: &Path) -> Result<Outcome> {
+    let project = Project::scratch(engine, "import")?;
+    project.install_addon(library)?;
+    drop_files_in(&project.folder)?;
+    project.import()?;
+    let mut outcome = run_script(&project, "import_test.gd")?;
+
+    files::write(&project.folder.join("cut.tif"), b"II*\0\x08\0\0\0\x09")?;
+    let mut import = engine.headless(&project.folder);
+    import.arg("--import");
+    let log = process::capture(import, PATIENCE)?.text;
+    let complaints = log.matches("cannot import \"res://cut.tif\": the file is cut off").count();
+    ensure!(complaints == 1 && !log.contains("panic"), "a cut-off file should give one error:\n{log}");
+    outcome.passed += 1;
+    Ok(outcome)
+}
+
+fn drop_files_in(folder: &Path) -> Result<()> {
+    write_geotiff(&folder.join("hills.tif"))?;
+    write_geotiff(&folder.join("Shouting.TIFF"))?;
+    write_png16(&folder.join("texture.png"))?;
+    write_png16(&folder.join("chosen.png"))?;
+    import_as_heightmap(&folder.join("chosen.png"), "height_range=Vector2(200, 600)\ncell_size=Vector2(4, 5)")?;
+
+    let samples = [1i16, 2, 3, 4, 5, -7].map(i16::to_be_bytes).concat();
+    files::write(&folder.join("oblong.raw"), &samples)?;
+    let options = "size=Vector2i(3, 2)\nsample_type=\"i16\"\nbyte_order=\"big\"\nnodata=\"hole\"\nnodata_value=-7.0";
+    import_as_heightmap(&folder.join("oblong.raw"), options)?;
+    files::write(&folder.join("grid.asc"), "ncols 2\nnrows 2\ncellsize 10\n1 2\n3 4\n")?;
+    files::write(&folder.join("N00E010.hgt"), &samples[..8])?;
+    files::write(&folder.join("N00E011.zip.hgt"), zipped("N00E011.hgt", &samples[..8])?)?;
+    files::write(&folder.join("notes.zip"), zipped("notes.txt", b"not heights")?)
+}
+
+fn zipped(name: &str, bytes: &[u8]) -> Result<Vec<u8>> {
+    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+    archive.start_file(name, SimpleFileOptions::default())?;
+    archive.write_all(bytes)?;
+    Ok(archive.finish()?.into_inner())
+}

@@ -1,0 +1,59 @@
+extends TestCase
+## What the editor made of the files that `cargo xtask test` dropped in this project.
+
+
+func test_a_geotiff_is_a_heightmap_with_no_setting_touched() -> void:
+	for path in ["res://hills.tif", "res://Shouting.TIFF"]:
+		var map: CdlodHeightmap = load(path)
+		_check_hills(map, 0.001)
+		check_equal(map.cell_size, Vector2(30, 20))
+
+
+func test_a_picture_stays_a_texture() -> void:
+	check(load("res://texture.png") is Texture2D)
+	_check_hills(CdlodHeightmap.load_file_with("res://texture.png", {height_range = Vector2(200, 600)}), 0.004)
+
+
+func test_a_picture_imported_as_a_heightmap_keeps_its_sixteen_bits() -> void:
+	var map: CdlodHeightmap = load("res://chosen.png")
+	_check_hills(map, 0.004)
+	check_equal(map.cell_size, Vector2(4, 5))
+
+
+func test_the_dock_describes_a_raw_file() -> void:
+	var map: CdlodHeightmap = load("res://oblong.raw")
+	check_equal(map.get_region(Rect2i(0, 0, 2, 2)), [1, 2, 4, 5])
+	check(is_nan(map.get_sample(2, 1)))
+
+
+func test_the_dock_offers_every_option() -> void:
+	var settings := ConfigFile.new()
+	settings.load("res://hills.tif.import")
+	var expected := ["height_range", "cell_size", "encoding", "size", "sample_type", "byte_order"]
+	check_equal(settings.get_section_keys("params"), expected + ["nodata", "nodata_value"])
+
+
+func test_text_grids_and_srtm_tiles_are_imported() -> void:
+	for path in ["res://grid.asc", "res://N00E010.hgt", "res://N00E011.zip.hgt"]:
+		check_equal(load(path).get_region(Rect2i(0, 0, 2, 2)), [1, 2, 3, 4], path)
+
+
+func test_an_archive_is_left_alone() -> void:
+	check(not FileAccess.file_exists("res://notes.zip.import"))
+
+
+func test_an_imported_map_loads_on_a_thread() -> void:
+	check_equal(ResourceLoader.load_threaded_request("res://hills.tif", "CdlodHeightmap"), OK)
+	_check_hills(ResourceLoader.load_threaded_get("res://hills.tif"), 0.001)
+
+
+func test_a_uid_path_reaches_the_file() -> void:
+	var uid := ResourceUID.id_to_text(ResourceLoader.get_resource_uid("res://N00E010.hgt"))
+	check_equal(CdlodHeightmap.load_file(uid).get_sample(1, 1), 4)
+
+
+func _check_hills(map: CdlodHeightmap, tolerance: float) -> void:
+	check_equal(map.get_size(), Vector2i(65, 65))
+	for z in 65:
+		for x in 65:
+			check_near(map.get_sample(x, z), 400.0 + 200.0 * sin(x / 7.0) * cos(z / 9.0), tolerance)
