@@ -1,14 +1,18 @@
 //! Sculpting the ground, and taking its triangles away.
 
+use godot::classes::ArrayMesh;
 use godot::prelude::*;
 
 use super::registry::{Ground, ask};
 use crate::convert::{ToEngine, ToGlam};
 use crate::error::{Checked, attempt, require};
 use crate::terrain::CdlodTerrain;
+use crate::terrain::mesh::array_mesh;
 
 /// The most cells that one call turns into triangles: those of a 4,097 x 4,097 map, which take over a gigabyte.
 const MAX_CELLS: usize = 4096 * 4096;
+
+const NO_MAP: &str = "heightmap is null; assign a CdlodHeightmap first";
 
 #[godot_api(secondary)]
 impl CdlodTerrain {
@@ -23,7 +27,7 @@ impl CdlodTerrain {
             require!(position.is_finite(), "position is {position}; it must be finite");
             require!(radius > 0.0 && radius.is_finite(), "radius is {radius}; it must be positive and finite");
             require!(amount.is_finite(), "amount is {amount}; it must be finite");
-            let ground = Ground::of(&this).ok_or("heightmap is null; assign a CdlodHeightmap first")?;
+            let ground = Ground::of(&this).ok_or(NO_MAP)?;
             require!(ground.height_scale != 0.0, "height_scale is 0; no edit can move the ground until it is not");
             let mut field = ground.field.write();
             let edit = ground.place(&field).and_then(|surface| surface.sculpted(position.glam(), radius, amount));
@@ -50,5 +54,25 @@ impl CdlodTerrain {
             points.unwrap_or(Ok(Vec::new()))
         });
         faces.unwrap_or_default().as_slice().into()
+    }
+
+    /// Returns the whole map as one local-space mesh with normals and UVs, for an occluder or for export. Level 0 is
+    /// full detail, and each `level` above it has half as many quads a side. Triangles with a corner in a hole are left
+    /// out. Any thread may call it.
+    #[func(gd_self)]
+    fn bake_mesh(this: Gd<Self>, level: i64) -> Option<Gd<ArrayMesh>> {
+        let mesh = attempt("CdlodTerrain.bake_mesh", || {
+            require!(level >= 0, "level is {level}; it must be 0 or more");
+            let level = u32::try_from(level).unwrap_or(u32::MAX);
+            let ground = Ground::of(&this).ok_or(NO_MAP)?;
+            let field = ground.field.read();
+            let quads = field.quads_at(level).element_product() as usize;
+            require!(
+                quads <= MAX_CELLS,
+                "level is {level}, which has {quads} quads; choose one with at most {MAX_CELLS}"
+            );
+            Ok(field.bake(level, ground.height_scale))
+        })?;
+        Some(array_mesh(&mesh.positions, &mesh.normals, &mesh.uvs, &mesh.indices))
     }
 }
