@@ -25,7 +25,13 @@ func bench_heights() -> void:
 		var batch := best_usec(terrain.get_heights.bind(points), 9)
 		var is_target := side == SIDE
 		check_equal(terrain.get_heights(points), Array(points).map(terrain.get_height))
-		report("%d²: get_height, against an empty call" % side, each / COUNT, empty_call / COUNT, "µs", 0.5 if is_target else 0.0)
+		report(
+			"%d²: get_height, against an empty call" % side,
+			each / COUNT,
+			empty_call / COUNT,
+			"µs",
+			0.5 if is_target else 0.0
+		)
 		report("%d²: get_heights, a point" % side, batch / COUNT, empty_call / COUNT, "µs", 8.0 if is_target else 0.0)
 		terrain.free()
 
@@ -105,7 +111,9 @@ func compare_rays(job: String, terrain: CdlodTerrain, from: PackedVector3Array, 
 	for ray: int in 5000:
 		var hit := space.intersect_ray(PhysicsRayQueryParameters3D.create(from[ray], to[ray]))
 		var entry := batch.rays.find(ray)
-		agreed += int(entry < 0 if hit.is_empty() else entry >= 0 and batch.positions[entry].distance_to(hit.position) < 0.1)
+		agreed += int(
+			entry < 0 if hit.is_empty() else entry >= 0 and batch.positions[entry].distance_to(hit.position) < 0.1
+		)
 	check(agreed >= 4950, "%s: %d of 5000 agree" % [job, agreed])
 
 
@@ -142,7 +150,13 @@ func scatter(terrain: CdlodTerrain, clearance: float) -> PackedVector3Array:
 func moved(points: PackedVector3Array, distance: float, rise: float) -> PackedVector3Array:
 	var ends := PackedVector3Array()
 	for point: Vector3 in points:
-		ends.append(point + Vector3(distance, rise, 0).rotated(Vector3.UP, random.randf() * TAU) if distance else point + Vector3.UP * rise)
+		ends.append(
+			(
+				point + Vector3(distance, rise, 0).rotated(Vector3.UP, random.randf() * TAU)
+				if distance
+				else point + Vector3.UP * rise
+			)
+		)
 	return ends
 
 

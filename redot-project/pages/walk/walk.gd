@@ -5,7 +5,6 @@ extends Node3D
 const TITLE: String = "Walk"
 const KEYS: String = "W A S D: walk   Space: jump   Right drag: look   Click: blast a crater   B: roll a ball"
 const BALL: PackedScene = preload("ball.tscn")
-const BALL_SPEED := 9.0
 const MAX_BALLS := 40
 const CRATER_RADIUS := 5.0
 
@@ -20,7 +19,7 @@ var craters := 0
 
 func _ready() -> void:
 	set_heightmap(CdlodHeightmap.from_noise(Vector2i(1025, 1025), 7))
-	_stand_at(Vector3(150, 0, -110))
+	_stand_at(Vector3(-112, 0, -306))
 
 
 func _physics_process(_delta: float) -> void:
@@ -39,7 +38,9 @@ func _unhandled_input(event: InputEvent) -> void:
 	if not event.is_pressed() or event.is_echo():
 		return
 	if event is InputEventMouseButton and event.button_index == MOUSE_BUTTON_LEFT:
-		var hit := terrain.raycast(_camera.project_ray_origin(event.position), _camera.project_ray_normal(event.position))
+		var hit := terrain.raycast(
+			_camera.project_ray_origin(event.position), _camera.project_ray_normal(event.position)
+		)
 		if hit != null:
 			blast(hit.position)
 	elif event is InputEventKey and event.physical_keycode == KEY_B:
@@ -70,11 +71,12 @@ func blast(point: Vector3) -> void:
 func roll_ball() -> void:
 	if balls.get_child_count() >= MAX_BALLS:
 		balls.get_child(0).free()
-	var heading := walker.position.direction_to(_dust.position) if craters > 0 else -walker.basis.z
+	var aim := _dust.position - walker.position if craters > 0 else walker.basis.z * -10.0
+	var heading := Vector3(aim.x, 0.0, aim.z).normalized()
 	var ball: RigidBody3D = BALL.instantiate()
 	ball.position = walker.position + heading * 1.5
 	ball.position.y = maxf(terrain.get_height(ball.position), walker.position.y) + 0.8
-	ball.linear_velocity = heading * BALL_SPEED
+	ball.linear_velocity = heading * clampf(aim.length(), 4.0, 20.0)
 	balls.add_child(ball)
 
 

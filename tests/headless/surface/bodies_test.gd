@@ -19,11 +19,17 @@ func add_walker(terrain: CdlodTerrain, point: Vector2) -> CharacterBody3D:
 ## The seam at 256 is also one between bodies. One path runs along it, and one over the corner of four.
 func test_a_character_crosses_seams_without_a_bump() -> void:
 	for place: Transform3D in [Transform3D.IDENTITY, Grounds.odd_place()]:
-		var terrain := Grounds.add_terrain(self, Grounds.map_of(Vector2i(300, 300), func(x, z): return x * 0.1 + z * 0.05), place)
+		var terrain := Grounds.add_terrain(
+			self, Grounds.map_of(Vector2i(300, 300), func(x, z): return x * 0.1 + z * 0.05), place
+		)
 		terrain.heightmap.set_region(Rect2i(280, 230, 1, 1), [NAN])
-		for path in [[Vector2(251, 240.3), Vector2.RIGHT], [Vector2(256, 251), Vector2.DOWN], [Vector2(260, 260), -Vector2.ONE]]:
+		for path in [
+			[Vector2(251, 240.3), Vector2.RIGHT], [Vector2(256, 251), Vector2.DOWN], [Vector2(260, 260), -Vector2.ONE]
+		]:
 			var walker := add_walker(terrain, path[0])
-			var heading := ((Grounds.place_of(terrain, path[0] + path[1]) - Grounds.place_of(terrain, path[0]))).normalized()
+			var heading := (
+				(Grounds.place_of(terrain, path[0] + path[1]) - Grounds.place_of(terrain, path[0])).normalized()
+			)
 			var clearances := []
 			for frame in 150:
 				await physics_frames()

@@ -67,7 +67,9 @@ func test_maps_of_any_size_are_solid_to_their_edges() -> void:
 
 func test_edits_reach_every_terrain_by_the_next_physics_frame() -> void:
 	var map := Grounds.hills(Vector2i(97, 97))
-	var terrains := [Grounds.add_terrain(self, map), Grounds.add_terrain(self, map, Transform3D(Basis(), Vector3.RIGHT * 200))]
+	var terrains := [
+		Grounds.add_terrain(self, map), Grounds.add_terrain(self, map, Transform3D(Basis(), Vector3.RIGHT * 200))
+	]
 	for sample: Vector2i in [Vector2i(32, 32), Vector2i(31, 64), Vector2i(96, 96), Vector2i(0, 65)]:
 		map.set_region(Rect2i(sample, Vector2i.ONE), [12.0])
 	for point in Grounds.scatter(terrains[0], 40):
@@ -149,6 +151,10 @@ func test_a_radius_keeps_ground_near_the_targets_only() -> void:
 	survivor.position.z = -250.0
 	terrain.update_collision()
 	check_solid_near(terrain, [survivor])
+	for _step in 5:
+		survivor.position.x += 23.0
+		terrain.update_collision()
+		check_solid_near(terrain, [survivor])
 
 	terrain.sculpt(Vector3(200, 0, 17), 9.0, 5.0)
 	survivor.position.z = 17.0
@@ -177,8 +183,11 @@ func test_with_no_targets_the_radius_follows_the_viewers_or_the_camera() -> void
 func check_solid_near(terrain: CdlodTerrain, targets: Array) -> void:
 	for target: Node3D in targets:
 		for turn in 30:
-			var point := target.position + Vector3.RIGHT.rotated(Vector3.UP, turn + 0.1) * terrain.collision_radius * 0.99
+			var point := (
+				target.position + Vector3.RIGHT.rotated(Vector3.UP, turn + 0.1) * terrain.collision_radius * 0.99
+			)
 			check(not Grounds.probe(self, point * Vector3(1, 0, 1)).is_empty())
 	for point in Grounds.scatter(terrain, 500):
-		var is_near := func(target): return Vector2(target.position.x - point.x, target.position.z - point.z).length() < 110
+		var is_near := func(target):
+			return Vector2(target.position.x - point.x, target.position.z - point.z).length() < 110
 		check(targets.any(is_near) or Grounds.probe(self, point).is_empty())

@@ -86,7 +86,9 @@ func test_a_saved_scene_loads_on_a_thread() -> void:
 	DirAccess.remove_absolute(SCENE_PATH)
 	add_child(loaded)
 	await physics_frames()
-	check_equal([loaded.collision_targets, loaded.collision_radius, loaded.collision_layer], [loaded.get_children(), 12, 6])
+	check_equal(
+		[loaded.collision_targets, loaded.collision_radius, loaded.collision_layer], [loaded.get_children(), 12, 6]
+	)
 	check_ground(loaded, 3.0)
 
 

@@ -81,7 +81,9 @@ func test_batches_agree_with_single_calls() -> void:
 		to[ray].y += ray % 7
 		var hit := terrain.raycast(from[ray], to[ray] - from[ray], from[ray].distance_to(to[ray]))
 		if hit:
-			var entry := {rays = ray, ids = -1, distances = hit.distance, positions = hit.position, normals = hit.normal}
+			var entry := {
+				rays = ray, ids = -1, distances = hit.distance, positions = hit.position, normals = hit.normal
+			}
 			for key in entry:
 				expected[key].append(entry[key])
 	check(expected.rays.size() > 50 and expected.rays.size() < 250)

@@ -1,6 +1,6 @@
 //! The static bodies that hold the tiles' shapes.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::UVec2;
 use godot::classes::PhysicsServer3D;
@@ -40,15 +40,15 @@ struct Body {
 pub struct Bodies {
     owner: InstanceId,
     settings: BodySettings,
-    blocks: HashMap<UVec2, Body>,
-    /// Bodies that are yet to join the space.
-    waiting: Vec<Rid>,
+    blocks: BTreeMap<[u32; 2], Body>,
+    /// The blocks that have gained or lost a shape since [`Self::settle`].
+    unsettled: BTreeSet<[u32; 2]>,
 }
 
 impl Bodies {
     /// Physics reports `owner` as the collider.
     pub fn new(owner: InstanceId, settings: BodySettings) -> Self {
-        Self { owner, settings, blocks: HashMap::new(), waiting: Vec::new() }
+        Self { owner, settings, blocks: BTreeMap::new(), unsettled: BTreeSet::new() }
     }
 
     pub fn settings(&self) -> &BodySettings {
@@ -77,42 +77,46 @@ impl Bodies {
         self.configure(BodySettings { space: Rid::Invalid, ..self.settings });
     }
 
-    /// Gives a tile's shape to its body. Call [`Self::join_space`] after the last.
+    /// Gives a tile's shape to its body. Call [`Self::settle`] after the last.
     pub fn add(&mut self, tile: UVec2, shape: Rid, place: Transform3D) {
         let mut server = PhysicsServer3D::singleton();
-        let body = self.blocks.entry(tile / BODY_SIDE).or_insert_with(|| {
+        let block = (tile / BODY_SIDE).to_array();
+        self.unsettled.insert(block);
+        let body = self.blocks.entry(block).or_insert_with(|| {
             let rid = server.body_create();
             server.body_set_mode(rid, BodyMode::STATIC);
             server.body_attach_object_instance_id(rid, self.owner.to_i64() as u64);
             apply(rid, &self.settings, None);
-            self.waiting.push(rid);
             Body { rid: PhysicsRid(rid), shapes: 0 }
         });
         body.shapes += 1;
         server.body_add_shape_ex(body.rid.0, shape).transform(place).done();
     }
 
-    /// Puts new bodies in the space. Inside one, a body would be rebuilt for each shape that it is given.
-    pub fn join_space(&mut self) {
-        for body in self.waiting.drain(..) {
-            PhysicsServer3D::singleton().body_set_space(body, self.settings.space);
+    /// Makes added and removed shapes count at once.
+    pub fn settle(&mut self) {
+        for body in std::mem::take(&mut self.unsettled).iter().filter_map(|block| self.blocks.get(block)) {
+            let mut server = PhysicsServer3D::singleton();
+            // Until the next step, Godot Physics finds a body's changed shapes only if it has been placed since.
+            server.body_set_state(body.rid.0, BodyState::TRANSFORM, &self.settings.transform.to_variant());
+            // A new body joins the space last. Inside one, it would be rebuilt for each shape that it is given.
+            server.body_set_space(body.rid.0, self.settings.space);
         }
     }
 
     /// Frees a tile's shape, which takes it off its body.
     pub fn remove(&mut self, tile: UVec2, shape: PhysicsRid) {
-        let block = tile / BODY_SIDE;
+        let block = (tile / BODY_SIDE).to_array();
+        self.unsettled.insert(block);
         let body = self.blocks.get_mut(&block).expect("a shape is on a body");
         body.shapes -= 1;
         if body.shapes == 0 {
-            self.waiting.retain(|&rid| rid != body.rid.0);
             self.blocks.remove(&block);
         }
         drop(shape);
     }
 
     pub fn clear(&mut self) {
-        self.waiting.clear();
         self.blocks.clear();
     }
 }

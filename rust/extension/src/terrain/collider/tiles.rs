@@ -80,7 +80,7 @@ impl Tiles {
             self.covered = wanted;
             self.cover(field);
         }
-        self.bodies.join_space();
+        self.bodies.settle();
     }
 
     /// Wakes the bodies that slept on ground that has changed. Jolt would leave them hanging over a crater.
