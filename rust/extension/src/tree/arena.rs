@@ -1,0 +1,137 @@
+//! The cells under one root, and their engine objects.
+
+use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard, Weak};
+
+use godot::classes::WeakRef;
+use godot::global::weakref;
+use godot::prelude::*;
+use quadland_tree::{Bounds, Cell, Tree};
+
+use super::ffi::Virtual;
+use super::objects::ObjectTable;
+use super::seat::Seat;
+use super::space::CellClass;
+use crate::error::{Checked, require};
+
+/// Owned by the root's [`Seat`].
+pub struct Arena<C: CellClass<D>, const D: usize>(RwLock<Cells<C, D>>);
+
+/// The inside of an [`Arena`].
+pub struct Cells<C: CellClass<D>, const D: usize> {
+    pub tree: Tree<D>,
+    /// Set while an edit that calls scripts is under way, as that unlocks the arena between its steps.
+    pub is_being_edited: bool,
+    /// All but the root's, which would be a cycle.
+    objects: ObjectTable<Gd<C>>,
+    root: Gd<WeakRef>,
+    arena: Weak<Arena<C, D>>,
+}
+
+impl<C: CellClass<D>, const D: usize> Arena<C, D> {
+    pub fn new(root: &Gd<C>, tree: Tree<D>) -> Arc<Self> {
+        let root = weakref(&root.to_variant()).to();
+        Arc::new_cyclic(|arena| {
+            let objects = ObjectTable::new();
+            Self(RwLock::new(Cells { tree, is_being_edited: false, objects, root, arena: arena.clone() }))
+        })
+    }
+
+    pub fn read(&self) -> RwLockReadGuard<'_, Cells<C, D>> {
+        self.0.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The lock for making objects, and for the edit that is under way.
+    pub fn write(&self) -> RwLockWriteGuard<'_, Cells<C, D>> {
+        self.0.write().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The lock for starting an edit.
+    pub fn write_if_idle(&self) -> Checked<RwLockWriteGuard<'_, Cells<C, D>>> {
+        let cells = self.write();
+        require!(
+            !cells.is_being_edited,
+            "the tree is in the middle of a split or merge; a condition or _prototype() may read it, but not split, merge or restore it"
+        );
+        Ok(cells)
+    }
+}
+
+impl<C: CellClass<D>, const D: usize> Cells<C, D> {
+    /// The cell that a script passed as the argument `name`.
+    pub fn cell_of(&self, name: &str, object: Option<&Gd<C>>) -> Checked<Cell<D>> {
+        let object = object.ok_or_else(|| format!("{name} is null; it must be a cell of this tree"))?;
+        let cell = Seat::of(object).cell_in(self.arena.as_ptr());
+        Ok(cell.ok_or_else(|| {
+            let Bounds { center, span, .. } = Seat::of(object).bounds();
+            format!(
+                "{name} (center {center:?}, span {span}) is not in this tree; it was merged away, or is another tree's"
+            )
+        })?)
+    }
+
+    /// The cell's object, which is made if need be. `None` only for a root that is being freed.
+    pub fn object(&mut self, cell: Cell<D>) -> Option<Gd<C>> {
+        self.with_object(cell, Gd::clone)
+    }
+
+    /// As [`object`](Self::object), without the cost of another reference.
+    pub fn with_object<T>(&mut self, cell: Cell<D>, take: impl FnOnce(&Gd<C>) -> T) -> Option<T> {
+        if cell == Cell::ROOT {
+            return self.root_object().as_ref().map(take);
+        }
+        Some(take(self.objects.entry(cell.index()).get_or_insert_with(|| {
+            let object = C::new_gd();
+            Seat::of(&object).join(self.arena.clone(), cell, self.tree.bounds(cell));
+            object
+        })))
+    }
+
+    pub fn array(&mut self, cells: impl IntoIterator<Item = Cell<D>>) -> Array<Gd<C>> {
+        let mut array = Array::new();
+        for cell in cells {
+            self.with_object(cell, |object| array.push(object));
+        }
+        array
+    }
+
+    /// The cell's object, if it has one whose script defines `method`.
+    pub fn object_with(&self, cell: Cell<D>, method: &Virtual) -> Option<Gd<C>> {
+        if cell == Cell::ROOT {
+            return self.root_object().filter(|root| method.is_defined_on(root));
+        }
+        self.objects.get(cell.index()).filter(|object| method.is_defined_on(object)).cloned()
+    }
+
+    /// Whether any cell's script defines `method`.
+    pub fn any_object_has(&self, method: &Virtual) -> bool {
+        self.object_with(Cell::ROOT, method).is_some() || self.objects.iter().any(|object| method.is_defined_on(object))
+    }
+
+    /// Makes a fresh object that of a new cell.
+    pub fn adopt(&mut self, cell: Cell<D>, object: Gd<C>) {
+        Seat::of(&object).join(self.arena.clone(), cell, self.tree.bounds(cell));
+        *self.objects.entry(cell.index()) = Some(object);
+    }
+
+    /// Merges a cell. The objects from below it go to `orphans`, to be dropped once the arena is unlocked.
+    pub fn merge(&mut self, cell: Cell<D>, orphans: &mut Vec<Gd<C>>) -> bool {
+        let below = self.tree.walk(cell, |_| true).skip(1);
+        let objects = below.filter_map(|cell| self.objects.take(cell.index()));
+        orphans.extend(objects.inspect(|object| Seat::of(object).leave()));
+        if cell == Cell::ROOT {
+            self.objects = ObjectTable::new();
+        }
+        self.tree.merge(cell)
+    }
+
+    pub fn set_bounds(&mut self, root: Bounds<D>) {
+        self.tree.set_bounds(root);
+        for object in self.objects.iter() {
+            Seat::of(object).follow(&self.tree);
+        }
+    }
+
+    fn root_object(&self) -> Option<Gd<C>> {
+        self.root.get_ref().try_to().ok()
+    }
+}

@@ -1,0 +1,87 @@
+//! `QuadTree` and `OcTree`: the directions, and the neighbours in them.
+
+/// Declares the enum of directions, in order, each with its step along the axes. `$cell` names a cell argument.
+macro_rules! neighbor_methods {
+    (
+        $Tree:ident, $Cell:ident, $cell:ident, $D:literal,
+        enum $Enum:ident {
+            $($(#[$($help:tt)*])* $DIRECTION:ident = $value:tt $(=> $step:expr)?,)+
+        }
+    ) => {
+        const STEPS: &[[i8; $D]] = &[$($($step,)?)+];
+
+        $crate::tree::ffi::on_registration!($Tree, || {
+            $crate::tree::ffi::register_enum::<$Tree>(stringify!($Enum), &[$((stringify!($DIRECTION), $value)),+]);
+        });
+
+        #[godot_api(secondary)]
+        impl $Tree {
+            // gdext cannot put constants in an enum. From those that are switched off it still takes the help.
+            $(
+                $(#[$($help)*])*
+                #[cfg(false)]
+                #[constant]
+                const $DIRECTION: i64 = $value;
+            )+
+
+            /// The cell of the same depth in that direction, or `null` where there is none.
+            #[func]
+            fn find_neighbor_of_equal_depth(&self, $cell: Option<Gd<$Cell>>, neighbor: i64) -> Option<Gd<$Cell>> {
+                self.neighbors("find_neighbor_of_equal_depth", $cell, &[neighbor], |tree, cell, step| {
+                    [tree.neighbor_of_equal_depth(cell, step)].into()
+                })
+                .pop()?
+            }
+
+            /// The cell of the same depth in each of the directions, with `null` in place where there is none.
+            #[func]
+            fn find_neighbors_of_equal_depth(
+                &self,
+                $cell: Option<Gd<$Cell>>,
+                neighbors: PackedInt64Array,
+            ) -> Array<Option<Gd<$Cell>>> {
+                let found = self.neighbors("find_neighbors_of_equal_depth", $cell, neighbors.as_slice(), |tree, cell, step| {
+                    [tree.neighbor_of_equal_depth(cell, step)].into()
+                });
+                found.into_iter().collect()
+            }
+
+            /// The deepest cell in that direction that is no deeper than the given one, or `null` at the tree's border.
+            #[func]
+            fn find_neighbor_for_traversal(&self, $cell: Option<Gd<$Cell>>, neighbor: i64) -> Option<Gd<$Cell>> {
+                self.neighbors("find_neighbor_for_traversal", $cell, &[neighbor], |tree, cell, step| {
+                    [tree.neighbor(cell, step)].into()
+                })
+                .pop()?
+            }
+
+            /// Every leaf that lies against that side, edge or corner of the cell, once, in pre-order.
+            #[func]
+            fn find_leaf_neighbors(&self, $cell: Option<Gd<$Cell>>, neighbor: i64) -> Array<Gd<$Cell>> {
+                let found = self.neighbors("find_leaf_neighbors", $cell, &[neighbor], |tree, cell, step| {
+                    tree.leaf_neighbors(cell, step).map(Some).collect()
+                });
+                found.into_iter().flatten().collect()
+            }
+        }
+
+        impl $Tree {
+            /// What `find` gives for each direction in turn, or nothing if the method is refused.
+            fn neighbors(
+                &self,
+                method: &str,
+                cell: Option<Gd<$Cell>>,
+                directions: &[i64],
+                find: impl Fn(&quadland_tree::Tree<$D>, quadland_tree::Cell<$D>, [i8; $D]) -> Vec<Option<quadland_tree::Cell<$D>>>,
+            ) -> Vec<Option<Gd<$Cell>>> {
+                self.list(method, |tree| {
+                    let steps = directions.iter().map(|&value| arguments::neighbor(value, STEPS)).collect::<Checked<Vec<_>>>()?;
+                    tree.find_from(stringify!($cell), cell, |tree, cell| {
+                        steps.into_iter().flat_map(|step| find(tree, cell, step)).collect()
+                    })
+                })
+            }
+        }
+    };
+}
+pub(super) use neighbor_methods;

@@ -1,0 +1,96 @@
+//! The state of a `QuadTree` or `OcTree` object: a root and two limits.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use godot::prelude::*;
+use quadland_tree::{Limits, Tree};
+
+use super::arena::Arena;
+use super::arguments;
+use super::seat::Seat;
+use super::space::CellClass;
+use crate::error::{Checked, attempt, require};
+
+/// Guards itself, so that the class needs no `&mut self`, which would fail while a script or another thread is in it.
+pub struct Handle<C: CellClass<D>, const D: usize>(Mutex<Settings<C, D>>);
+
+struct Settings<C: CellClass<D>, const D: usize> {
+    root: Option<(Gd<C>, Arc<Arena<C, D>>)>,
+    maximum_depth: i64,
+    maximum_cells: i64,
+}
+
+/// The tree as it was when a call began. It keeps the root alive, whatever scripts do meanwhile.
+pub struct Rooted<C: CellClass<D>, const D: usize> {
+    pub root: Gd<C>,
+    pub arena: Arc<Arena<C, D>>,
+    pub limits: Limits,
+}
+
+impl<C: CellClass<D>, const D: usize> Default for Handle<C, D> {
+    fn default() -> Self {
+        let Limits { maximum_depth, maximum_cells, .. } = Limits::default();
+        Self(Mutex::new(Settings {
+            root: None,
+            maximum_depth: maximum_depth.into(),
+            maximum_cells: maximum_cells as i64,
+        }))
+    }
+}
+
+impl<C: CellClass<D>, const D: usize> Handle<C, D> {
+    /// Runs the body of a method that needs a root. A refusal is reported, and becomes `None`.
+    pub fn run<T>(&self, method: &str, body: impl FnOnce(&Rooted<C, D>) -> Checked<T>) -> Option<T> {
+        Self::attempt(method, || body(&self.rooted()?))
+    }
+
+    /// Runs the body of any method of the tree's class.
+    pub fn attempt<T>(method: &str, body: impl FnOnce() -> Checked<T>) -> Option<T> {
+        attempt(format_args!("{}.{method}", C::TREE_NAME), body)
+    }
+
+    pub fn rooted(&self) -> Checked<Rooted<C, D>> {
+        let settings = self.lock();
+        let article = if D == 2 { "a" } else { "an" };
+        let no_root = || format!("root is null; assign {article} {} first", C::class_id());
+        let (root, arena) = settings.root.clone().ok_or_else(no_root)?;
+        let limits = Limits::depth(arguments::depth("maximum_depth", settings.maximum_depth)?)
+            .cells(arguments::count("maximum_cells", settings.maximum_cells)?);
+        Ok(Rooted { root, arena, limits })
+    }
+
+    pub fn root(&self) -> Option<Gd<C>> {
+        self.lock().root.as_ref().map(|(root, _)| root.clone())
+    }
+
+    pub fn set_root(&self, root: Option<Gd<C>>) -> Checked<()> {
+        let root = root.map(|root| Seat::root_arena(&root, Tree::from).map(|arena| (root, arena))).transpose()?;
+        // Freeing the old root may run scripts, so it waits for the end of the function, after the lock.
+        let _old = std::mem::replace(&mut self.lock().root, root);
+        Ok(())
+    }
+
+    pub fn maximum_depth(&self) -> i64 {
+        self.lock().maximum_depth
+    }
+
+    pub fn set_maximum_depth(&self, depth: i64) -> Checked<()> {
+        arguments::depth("maximum_depth", depth)?;
+        self.lock().maximum_depth = depth;
+        Ok(())
+    }
+
+    pub fn maximum_cells(&self) -> i64 {
+        self.lock().maximum_cells
+    }
+
+    pub fn set_maximum_cells(&self, count: i64) -> Checked<()> {
+        require!(count >= 1, "maximum_cells is {count}; it must be 1 or more");
+        self.lock().maximum_cells = count;
+        Ok(())
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Settings<C, D>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,123 @@
+//! Writes a tree as flat cells, and as dictionaries.
+
+use godot::prelude::*;
+use quadland_tree::{Bounds, Cell, Links};
+
+use super::ffi::Virtual;
+use super::handle::Rooted;
+use super::space::{CellClass, FlatClass, FlatFields, Vector};
+use crate::error::Checked;
+
+/// The version of the saved form that is written, and the newest that is read.
+pub const FORMAT: i64 = 1;
+
+/// The index that stands for no parent, or no child.
+pub const NO_CELL: i64 = -1;
+
+/// The keys of a save.
+pub mod key {
+    pub const FORMAT: &str = "format";
+    pub const MAXIMUM_DEPTH: &str = "maximum_depth";
+    /// The root's centre as an array of numbers, which JSON text does not round as it does a vector.
+    pub const ROOT_CENTER: &str = "root_center";
+    pub const CENTER: &str = "center";
+    pub const SPAN: &str = "span";
+    pub const PARENT: &str = "parent";
+    pub const CHILDREN: &str = "children";
+}
+
+pub fn flat_fields<V: Vector<D>, const D: usize>(bounds: Bounds<D>, links: &Links) -> FlatFields<V> {
+    let index = |position: Option<usize>| position.map_or(NO_CELL, |position| position as i64);
+    FlatFields {
+        center: V::from_parts(bounds.center),
+        span: bounds.span,
+        parent: index(links.parent()),
+        children: (0..Cell::<D>::CHILDREN).map(|slot| index(links.children().get(slot).copied())).collect(),
+    }
+}
+
+/// One cell as it was when a save began, so that the scripts that the save calls cannot tear it.
+struct Snapshot<C: CellClass<D>, const D: usize> {
+    fields: FlatFields<C::Vector>,
+    object_with_flatten: Option<Gd<C>>,
+}
+
+impl<C: CellClass<D>, const D: usize> Snapshot<C, D> {
+    /// The flat cell that the cell's script makes, if it makes one.
+    fn custom_flat(&self, flatten: &Virtual) -> Checked<Option<Gd<C::Flat>>> {
+        let Some(object) = &self.object_with_flatten else { return Ok(None) };
+        flatten.get(object, C::Flat::class_id())
+    }
+}
+
+impl<C: CellClass<D>, const D: usize> Rooted<C, D> {
+    pub fn flatten(&self) -> Checked<Array<Gd<C::Flat>>> {
+        let flatten = Virtual::new("_flatten");
+        let to_flat = |cell: Snapshot<C, D>| {
+            let mut flat = cell.custom_flat(&flatten)?.unwrap_or_else(C::Flat::new_gd);
+            flat.bind_mut().fill(cell.fields);
+            Ok(flat)
+        };
+        self.snapshot(&flatten).into_iter().map(to_flat).collect()
+    }
+
+    /// `owner` is the tree's own object, whose script may add to the first entry.
+    pub fn serialize(
+        &self,
+        owner: &Gd<impl GodotClass<Base = RefCounted>>,
+        maximum_depth: i64,
+    ) -> Checked<Array<VarDictionary>> {
+        let (flatten, to_dict) = (Virtual::new("_flatten"), Virtual::new("_to_dict"));
+        let cells = self.snapshot(&flatten);
+        let mut entries = Array::new();
+        entries.push(&meta_entry(owner, maximum_depth, cells[0].fields.center.parts())?);
+
+        let keys = [key::CENTER, key::SPAN, key::PARENT, key::CHILDREN].map(|key| key.to_variant());
+        for cell in cells {
+            let FlatFields { center, span, parent, children } = &cell.fields;
+            let values = [center.to_variant(), span.to_variant(), parent.to_variant(), children.to_variant()];
+            let mut entry = VarDictionary::new();
+            keys.iter().zip(&values).for_each(|(key, value)| entry.set(key, value));
+
+            if let Some(mut flat) = cell.custom_flat(&flatten)? {
+                flat.bind_mut().fill(cell.fields);
+                merge_over(&mut entry, to_dict.get(&flat, "Dictionary")?);
+            }
+            entries.push(&entry);
+        }
+        Ok(entries)
+    }
+
+    fn snapshot(&self, flatten: &Virtual) -> Vec<Snapshot<C, D>> {
+        let cells = self.arena.read();
+        let record = |(cell, links)| Snapshot {
+            fields: flat_fields(cells.tree.bounds(cell), &links),
+            object_with_flatten: cells.object_with(cell, flatten),
+        };
+        cells.tree.links().map(record).collect()
+    }
+}
+
+fn meta_entry<const D: usize>(
+    owner: &Gd<impl GodotClass<Base = RefCounted>>,
+    maximum_depth: i64,
+    center: [f32; D],
+) -> Checked<VarDictionary> {
+    let mut meta = VarDictionary::new();
+    meta.set(key::MAXIMUM_DEPTH, maximum_depth);
+    merge_over(&mut meta, Virtual::new("_generate_meta_dictionary").get(owner, "Dictionary")?);
+
+    let center: VarArray = center.iter().map(f32::to_variant).collect();
+    for (key, value) in [(key::FORMAT, FORMAT.to_variant()), (key::ROOT_CENTER, center.to_variant())] {
+        if meta.insert(key, &value).is_some() {
+            godot_warn!("_generate_meta_dictionary() gave the key \"{key}\", which a save needs for itself; rename it");
+        }
+    }
+    Ok(meta)
+}
+
+fn merge_over(entry: &mut VarDictionary, extra: Option<AnyDictionary>) {
+    for (key, value) in extra.iter().flat_map(AnyDictionary::iter_shared) {
+        entry.set(&key, &value);
+    }
+}
