@@ -11,7 +11,7 @@ group_uniforms set_by_the_terrain;
 // Whole numbers and floats come as the four bytes of a texel: Compatibility cuts float textures to 16 bits on some devices.
 uniform sampler2D _cdlod_patches : filter_nearest, repeat_disable;
 uniform sampler2DArray _cdlod_heights : filter_nearest, repeat_disable;
-uniform sampler2DArray _cdlod_slopes : filter_linear_mipmap_anisotropic, repeat_disable;
+uniform sampler2DArray _cdlod_slopes : filter_linear_mipmap, repeat_disable;
 uniform ivec2 _cdlod_tiles = ivec2(1, 1);
 uniform ivec2 _cdlod_tile_shift = ivec2(1, 1);
 // Column, clearance and row, in cells. They are not the view matrix, which is the light's in a shadow pass.
@@ -131,27 +131,31 @@ vec2 _cdlod_near_slope(vec2 cell) {
 	return vec2(mix(row.y - row.x, row.z - row.y, along.x), dot(rises, vec3(before.x, 1.0 - before.x - after.x, after.x)));
 }
 
-// The mean slope over the cells that a pixel covers, whose sides are `across` and `down`.
-vec2 _cdlod_far_slope(vec2 cell, vec2 across, vec2 down) {
-	vec2 per_cell = 1.0 / vec2(ivec2(1) << _cdlod_tile_shift);
-	vec2 place = clamp(cell, vec2(0.0), vec2(cdlod_cells)) * per_cell;
+// How many cells wide a pixel is. At a glancing angle it leans towards the longer side, to blur rather than shimmer.
+float _cdlod_footprint(vec2 cell) {
+	vec2 sides = vec2(length(dFdx(cell)), length(dFdy(cell)));
+	return sqrt(max(sides.x, sides.y) * sqrt(sides.x * sides.y));
+}
+
+// The mean slope over `footprint` cells. The mipmap is chosen here, as the coordinates jump from tile to tile.
+vec2 _cdlod_far_slope(vec2 cell, float footprint) {
+	vec2 place = clamp(cell, vec2(0.0), vec2(cdlod_cells)) / vec2(ivec2(1) << _cdlod_tile_shift);
 	vec2 tile = min(floor(place), vec2(_cdlod_tiles - 1));
 	vec3 coordinates = vec3(place - tile, tile.y * float(_cdlod_tiles.x) + tile.x);
-	return textureGrad(_cdlod_slopes, coordinates, across * per_cell, down * per_cell).rg;
+	return textureLod(_cdlod_slopes, coordinates, log2(max(0.5 * footprint, 1.0))).rg;
 }
 
 // For `fragment`: the smooth normal of the full-detail ground in local space, however coarse the triangle.
 vec3 cdlod_normal(vec2 uv) {
 	vec2 cell = clamp(uv, 0.0, 1.0) * vec2(cdlod_cells);
-	vec2 across = dFdx(cell);
-	vec2 down = dFdy(cell);
-	float farness = smoothstep(1.5, 3.0, max(length(across), length(down)));
+	float footprint = _cdlod_footprint(cell);
+	float farness = smoothstep(1.2, 2.4, footprint);
 	vec2 slope = vec2(0.0);
 	if (farness < 1.0) {
 		slope += (1.0 - farness) * _cdlod_near_slope(cell);
 	}
 	if (farness > 0.0) {
-		slope += farness * _cdlod_far_slope(cell, across, down);
+		slope += farness * _cdlod_far_slope(cell, footprint);
 	}
 	return _cdlod_slope_normal(slope);
 }
@@ -165,12 +169,11 @@ vec3 cdlod_to_view(vec3 normal, mat4 model_view) {
 // For `fragment`: how much the ground rises on all sides, `radius` cells away. Positive in gullies, negative on ridges.
 float cdlod_hollowness(vec2 uv, float radius) {
 	vec2 cell = uv * vec2(cdlod_cells);
-	vec2 across = dFdx(cell);
-	vec2 down = dFdy(cell);
+	float footprint = _cdlod_footprint(cell);
 	vec2 x = vec2(radius, 0.0);
 	vec2 bend = vec2(
-			_cdlod_far_slope(cell + x, across, down).x - _cdlod_far_slope(cell - x, across, down).x,
-			_cdlod_far_slope(cell + x.yx, across, down).y - _cdlod_far_slope(cell - x.yx, across, down).y);
+			_cdlod_far_slope(cell + x, footprint).x - _cdlod_far_slope(cell - x, footprint).x,
+			_cdlod_far_slope(cell + x.yx, footprint).y - _cdlod_far_slope(cell - x.yx, footprint).y);
 	return 0.25 * dot(bend, cdlod_scale.y / cdlod_scale.xz);
 }
 

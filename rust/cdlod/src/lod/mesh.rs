@@ -74,7 +74,7 @@ impl Cdlod {
 
         let point_at = |sample: UVec2| Vec3::new(sample.x as f32, field.filled_sample(sample), sample.y as f32);
         let points: Vec<_> = slides.iter().map(|slide| slide.mix(point_at)).collect();
-        let normal_of = |slide: &Slide| slide.mix(|at| upward_at(field, at, scale)).normalize_or(Vec3::Y);
+        let normal_of = |slide: &Slide| slide.mix(|at| field.upward_at(at, 1, scale)).normalize_or(Vec3::Y);
         let is_missing = |&vertex: &u32| {
             let slide = &slides[vertex as usize];
             field.is_hole(slide.from) || field.is_hole(slide.to)
@@ -104,14 +104,4 @@ impl Cdlod {
             progress => Slide { from, to, progress },
         }
     }
-}
-
-/// The normal at a sample by central differences, one-sided at the edges, scaled so that its y is 1.
-fn upward_at(field: &Heightfield, sample: UVec2, scale: Vec3) -> Vec3 {
-    let slope_along = |axis: UVec2| {
-        let (before, after) = (sample.saturating_sub(axis), (sample + axis).min(field.size() - 1));
-        (field.filled_sample(after) - field.filled_sample(before))
-            / after.saturating_sub(before).dot(axis).max(1) as f32
-    };
-    Vec3::new(-slope_along(UVec2::X) * scale.y / scale.x, 1.0, -slope_along(UVec2::Y) * scale.y / scale.z)
 }

@@ -73,7 +73,8 @@ pub struct CdlodTerrain {
     #[init(val = true)]
     frustum_culling: bool,
 
-    /// Whether the ground casts shadows, as a value of [enum GeometryInstance3D.ShadowCastingSetting].
+    /// Whether the ground casts shadows, as a value of [enum GeometryInstance3D.ShadowCastingSetting]. Double-sided
+    /// shadows cost more, and stop a low sun from shining in under high ground at the map's rim.
     #[export_group(name = "Rendering")]
     #[export(enum = (Off, On, DoubleSided, ShadowsOnly))]
     #[var(set)]

@@ -22,9 +22,16 @@ pub struct Pose {
     pub material: Rid,
 }
 
-pub struct Instances {
+/// What takes new instances to change.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Shape {
     pub patch_size: u32,
     pub capacity: usize,
+    pub has_double_sided_shadows: bool,
+}
+
+pub struct Instances {
+    pub shape: Shape,
     pose: Option<Pose>,
     bounds: Option<Aabb>,
     color: Batch,
@@ -32,14 +39,14 @@ pub struct Instances {
 }
 
 impl Instances {
-    pub fn new(patch_size: u32, capacity: usize, owner: InstanceId) -> Self {
-        let mesh = patch_mesh(patch_size);
-        let transforms = PackedFloat32Array::from(IDENTITY.repeat(capacity));
-        let [color, shadow] = [(); 2].map(|()| Batch::new(&mesh, &transforms, owner));
+    pub fn new(shape: Shape, owner: InstanceId) -> Self {
+        let transforms = PackedFloat32Array::from(IDENTITY.repeat(shape.capacity));
+        let batch = |is_double_sided| Batch::new(&patch_mesh(shape.patch_size, is_double_sided), &transforms, owner);
+        let (color, shadow) = (batch(false), batch(shape.has_double_sided_shadows));
         let mut server = RenderingServer::singleton();
         server.instance_geometry_set_cast_shadows_setting(color.instance, ShadowCastingSetting::OFF);
         server.instance_geometry_set_cast_shadows_setting(shadow.instance, ShadowCastingSetting::SHADOWS_ONLY);
-        Self { patch_size, capacity, pose: None, bounds: None, color, shadow }
+        Self { shape, pose: None, bounds: None, color, shadow }
     }
 
     pub fn set_pose(&mut self, pose: Pose) {
@@ -122,10 +129,13 @@ impl Drop for Batch {
 }
 
 /// A flat grid whose vertices lie at whole numbers. The normals and UVs are there for the shader to overwrite.
-fn patch_mesh(patch_size: u32) -> Gd<ArrayMesh> {
+///
+/// The engine has no setting for shadows only *and* double-sided, so a double-sided mesh has each triangle twice.
+fn patch_mesh(patch_size: u32, is_double_sided: bool) -> Gd<ArrayMesh> {
     let quads = UVec2::splat(patch_size);
     let grid = SampleRect::new(UVec2::ZERO, quads + 1);
     let positions: Vec<_> = grid.samples().map(|at| Vec3::new(at.x as f32, 0.0, at.y as f32)).collect();
-    let indices: Vec<_> = grid_indices(quads).flatten().collect();
+    let backs = grid_indices(quads).filter(|_| is_double_sided).map(|[a, b, c]| [a, c, b]);
+    let indices: Vec<_> = grid_indices(quads).chain(backs).flatten().collect();
     array_mesh(&positions, &vec![Vec3::Y; grid.area()], &vec![Vec2::ZERO; grid.area()], &indices)
 }

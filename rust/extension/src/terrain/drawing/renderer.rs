@@ -5,7 +5,7 @@ use godot::classes::rendering_server::ShadowCastingSetting;
 use godot::prelude::*;
 use quadland_cdlod::{Camera, Heightfield, Viewer};
 
-use super::instances::{Instances, Pose};
+use super::instances::{Instances, Pose, Shape};
 use super::material::{PrivateMaterial, Recipe};
 use super::plan::{Plan, View};
 use super::textures::{MapTextures, PatchTable};
@@ -74,9 +74,13 @@ impl Renderer {
         self.material.set("cdlod_height_range", Vector2::new(bounds.position.y, bounds.end().y));
         self.material.set("_cdlod_debug_view", look.debug_view);
 
-        let shape = (view.cdlod.config().patch_size, self.table.capacity());
-        self.instances.take_if(|instances| (instances.patch_size, instances.capacity) != shape);
-        let instances = self.instances.get_or_insert_with(|| Instances::new(shape.0, shape.1, look.owner));
+        let shape = Shape {
+            patch_size: view.cdlod.config().patch_size,
+            capacity: self.table.capacity(),
+            has_double_sided_shadows: look.cast_shadow == ShadowCastingSetting::DOUBLE_SIDED,
+        };
+        self.instances.take_if(|instances| instances.shape != shape);
+        let instances = self.instances.get_or_insert_with(|| Instances::new(shape, look.owner));
         let material = self.material.follow(look.recipe);
         instances.set_bounds(bounds, is_edited);
         instances.set_pose(Pose {
