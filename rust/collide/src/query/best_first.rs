@@ -1,0 +1,173 @@
+//! The walk under both ordered queries: it always takes the nearest thing that it knows of.
+//!
+//! An opened node enters the queue once, under its nearest entry that has not been taken, so most entries are never
+//! sorted. An object is yielded when its exact distance is below every bound in the queue.
+
+use smallvec::SmallVec;
+use wide::{f32x4, u32x4};
+
+use super::heap::Heap;
+use crate::lanes::{QUADS, Quad, Quads, WIDTH};
+use crate::tree::{Node, Object, Place, Tree};
+use crate::{Id, Shape, Vector};
+
+/// Opened nodes that are kept without allocating.
+const INLINE_NODES: usize = 48;
+
+/// The least bound. Keys must be normal numbers, or a processor that flushes tiny ones would lose their lanes.
+const FLOOR: f32 = f32::MIN_POSITIVE;
+
+const LANE_MASK: u32 = WIDTH as u32 - 1;
+
+/// How far things are, for one query.
+pub trait Metric<V: Vector> {
+    /// At most the distance to anything in each entry, and all bits set in the lanes that may be in range.
+    fn lower_bounds(&self, quad: &Quad<V>) -> (f32x4, f32x4);
+
+    /// The exact distance, if the shape is in range.
+    fn distance(&self, shape: &Shape<V>) -> Option<f64>;
+}
+
+/// An opened node. A key is a lower bound with the entry's lane in its last bits, or infinite for no entry.
+struct Opened {
+    keys: [f32x4; QUADS],
+    node: Node,
+}
+
+impl Opened {
+    #[inline(always)]
+    fn least_key_above(&self, taken: f32) -> f32 {
+        let [a, b, c, d] = self.keys.map(|keys| keys.simd_gt(f32x4::splat(taken)).select(keys, f32x4::INFINITY));
+        a.fast_min(b).fast_min(c.fast_min(d)).fast_reduce_min()
+    }
+}
+
+/// The key of an opened node's next entry in the upper half, and the node's position in the lower.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+struct Queued(u64);
+
+impl Queued {
+    #[inline]
+    fn new(key: f32, position: usize) -> Self {
+        Self(u64::from(key.to_bits()) << 32 | position as u64)
+    }
+
+    #[inline]
+    fn key(self) -> f32 {
+        f32::from_bits((self.0 >> 32) as u32)
+    }
+
+    #[inline]
+    fn position(self) -> usize {
+        self.0 as u32 as usize
+    }
+
+    /// Whether everything that this stands for is beyond the distance.
+    #[inline]
+    fn is_beyond(self, distance: f64) -> bool {
+        f64::from(f32::from_bits(self.key().to_bits() & !LANE_MASK)) > distance + f64::from(FLOOR)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub struct Found {
+    pub distance: f64,
+    pub id: Id,
+    place: Place,
+}
+
+pub struct BestFirst<'a, V: Vector, M> {
+    tree: &'a Tree<V>,
+    pub metric: M,
+    mask: u32,
+    opened: SmallVec<[Opened; INLINE_NODES]>,
+    /// Positions in `opened` whose entries have all been taken.
+    spent: SmallVec<[u32; INLINE_NODES]>,
+    queue: Heap<Queued, INLINE_NODES>,
+    found: Heap<Found, WIDTH>,
+    pub visits: usize,
+}
+
+impl<'a, V: Vector, M: Metric<V>> BestFirst<'a, V, M> {
+    #[inline]
+    pub fn new(tree: &'a Tree<V>, metric: M, mask: u32) -> Self {
+        let (opened, spent) = (SmallVec::new(), SmallVec::new());
+        Self { tree, metric, mask, opened, spent, queue: Heap::new(), found: Heap::new(), visits: 0 }
+    }
+
+    #[inline]
+    pub fn object(&self, found: Found) -> Object<V> {
+        self.tree.object(found.place)
+    }
+
+    pub fn next(&mut self) -> Option<Found> {
+        if self.visits == 0 {
+            self.open(self.tree.root());
+        }
+        loop {
+            let queued = self.queue.peek();
+            if let Some(found) = self.found.peek()
+                && queued.is_none_or(|queued| queued.is_beyond(found.distance))
+            {
+                self.found.remove_least();
+                return Some(found);
+            }
+            let (node, lane) = self.take(queued?);
+            if node.is_leaf() {
+                let Object { id, shape, .. } = self.tree.leaf(node.number()).object(lane);
+                if let Some(distance) = self.metric.distance(&shape) {
+                    self.found.push(Found { distance, id, place: Place::new(node.number(), lane) });
+                }
+            } else {
+                self.open(self.tree.branch(node.number()).children[lane]);
+            }
+        }
+    }
+
+    /// Takes the entry at the head of the queue, and queues the next one of its node.
+    #[inline(always)]
+    fn take(&mut self, head: Queued) -> (Node, usize) {
+        let opened = &self.opened[head.position()];
+        let next_key = opened.least_key_above(head.key());
+        if next_key < f32::INFINITY {
+            self.queue.replace_least(Queued::new(next_key, head.position()));
+        } else {
+            self.queue.remove_least();
+            self.spent.push(head.position() as u32);
+        }
+        (opened.node, (head.key().to_bits() & LANE_MASK) as usize)
+    }
+
+    #[inline(always)]
+    fn open(&mut self, node: Node) {
+        self.visits += 1;
+        let keys = match node.is_leaf() {
+            true => self.keys(&self.tree.leaf(node.number())),
+            false => self.keys(self.tree.branch(node.number())),
+        };
+        let opened = Opened { keys, node };
+        let key = opened.least_key_above(0.0);
+        if key < f32::INFINITY {
+            let position = self.spent.pop().map_or(self.opened.len(), |position| position as usize);
+            match self.opened.get_mut(position) {
+                Some(spent) => *spent = opened,
+                None => self.opened.push(opened),
+            }
+            self.queue.push(Queued::new(key, position));
+        }
+    }
+
+    #[inline(always)]
+    fn keys(&self, node: &impl Quads<V>) -> [f32x4; QUADS] {
+        let mut keys = [f32x4::INFINITY; QUADS];
+        for (number, keys) in keys.iter_mut().enumerate() {
+            let quad = node.quad(number);
+            let (bounds, in_range) = self.metric.lower_bounds(&quad);
+            let bounds = bounds.fast_max(f32x4::splat(FLOOR)).fast_min(f32x4::MAX);
+            let lanes = u32x4::from_array([0, 1, 2, 3]) + u32x4::splat(4 * number as u32);
+            let tagged = f32x4::from_bits(bounds.to_bits() & u32x4::splat(!LANE_MASK) | lanes);
+            *keys = (in_range & quad.on_layers(u32x4::splat(self.mask))).select(tagged, f32x4::INFINITY);
+        }
+        keys
+    }
+}

@@ -1,0 +1,99 @@
+//! Adds one object, in logarithmic time.
+
+use super::{Extent, Node, Object, Place, Tree};
+use crate::Vector;
+use crate::lanes::{LaneSet, WIDTH};
+
+/// How much a child's own girth counts against it. Without this, a node that one huge object has stretched over the
+/// world would take every newcomer.
+const GIRTH_WEIGHT: f32 = 1.0 / 32.0;
+
+impl<V: Vector> Tree<V> {
+    /// Adds an object whose id is in the id table.
+    pub fn insert(&mut self, object: &Object<V>) {
+        let extent = Extent::of_object(object);
+        let mut node = self.root();
+        if self.used_lanes(node).is_empty() {
+            let leaf = Node::leaf(self.leaves.allocate());
+            self.put_child(Place::new(self.root, 0), leaf, extent);
+        }
+        while !node.is_leaf() {
+            node = self.branch(node.number()).children[self.best_lane(node, extent)];
+        }
+        let place = self.make_room(node, extent);
+        self.put_object(place, object);
+        self.refit_above(Node::leaf(place.node()));
+        self.wear_down();
+    }
+
+    /// The child of a branch that would grow least by taking in the extent.
+    fn best_lane(&self, node: Node, extent: Extent<V>) -> usize {
+        let branch = self.branch(node.number());
+        let costs: [f32; WIDTH] = std::array::from_fn(|lane| {
+            let child = branch.get(lane);
+            child.union(extent).girth() - child.girth() * (1.0 - GIRTH_WEIGHT)
+        });
+        // Infinite extents give NaN, which must lose.
+        let rank = |&lane: &usize| costs[lane].abs().to_bits();
+        self.used_lanes(node).min_by_key(rank).expect("only an empty root has no child")
+    }
+
+    /// A free lane for the extent, in the node or, if that is full, in the nearer half of it.
+    fn make_room(&mut self, mut node: Node, extent: Extent<V>) -> Place {
+        if self.used_lanes(node).first_absent().is_none() {
+            let sibling = self.split(node);
+            let growth = |half: Extent<V>| half.union(extent).girth() - half.girth();
+            if growth(self.measure(sibling)) < growth(self.measure(node)) {
+                node = sibling;
+            }
+        }
+        Place::new(node.number(), self.used_lanes(node).first_absent().expect("a split leaves room"))
+    }
+
+    /// Moves half of a full node's entries to a new node at the same depth, and returns that.
+    fn split(&mut self, node: Node) -> Node {
+        let extents = std::array::from_fn(|lane| match node.is_leaf() {
+            true => Extent::of_object(&self.leaf(node.number()).object(lane)),
+            false => self.branch(node.number()).get(lane),
+        });
+        let sibling = match node.is_leaf() {
+            true => Node::leaf(self.leaves.allocate()),
+            false => Node::branch(self.branches.allocate()),
+        };
+        for (new_lane, lane) in upper_half(&extents).enumerate() {
+            let place = Place::new(sibling.number(), new_lane);
+            if node.is_leaf() {
+                self.put_object(place, &self.leaf(node.number()).object(lane));
+            } else {
+                self.put_child(place, self.branch(node.number()).children[lane], extents[lane]);
+            }
+            self.clear_lane(node, lane);
+        }
+
+        let kept = self.measure_fresh(node);
+        if node == self.root() {
+            self.root = self.branches.allocate();
+            self.put_child(Place::new(self.root, 0), node, kept);
+            self.branches.links[self.root].fresh_girth = kept.union(self.measure(sibling)).girth();
+        }
+        self.refit_above(node);
+        let moved = self.measure_fresh(sibling);
+        let place = self.make_room(Node::branch(self.link(node).parent.node()), moved);
+        self.put_child(place, sibling, moved);
+        self.refit_above(Node::branch(place.node()));
+        sibling
+    }
+}
+
+/// Halves the entries along the axis that leaves the smallest halves.
+fn upper_half<V: Vector>(extents: &[Extent<V>; WIDTH]) -> LaneSet {
+    let girth = |lanes: &[usize]| lanes.iter().fold(Extent::empty(), |all, &lane| all.union(extents[lane])).girth();
+    let halve = |axis: usize| {
+        let middles = extents.map(|extent| extent.min[axis] + extent.max[axis]);
+        let mut lanes: [usize; WIDTH] = std::array::from_fn(|lane| lane);
+        lanes.sort_unstable_by(|&a, &b| middles[a].total_cmp(&middles[b]));
+        let (lower, upper) = lanes.split_at(WIDTH / 2);
+        (girth(lower) + girth(upper), LaneSet(upper.iter().map(|lane| 1 << lane).sum()))
+    };
+    (1..V::AXES).map(halve).fold(halve(0), |best, other| if other.0 < best.0 { other } else { best }).1
+}

@@ -1,0 +1,239 @@
+//! The two kinds of node: leaves hold objects, and branches hold the extents of other nodes.
+
+use wide::f32x4;
+
+use crate::lanes::{Lanes, QUADS, Quad, Quads, VectorLanes, WIDTH};
+use crate::{Id, Shape, Vector};
+
+/// A leaf or a branch, by its number in its pool.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Node(u32);
+
+impl Node {
+    const LEAF_BIT: u32 = 1 << 31;
+
+    #[inline]
+    pub fn leaf(number: usize) -> Self {
+        Self(number as u32 | Self::LEAF_BIT)
+    }
+
+    #[inline]
+    pub fn branch(number: usize) -> Self {
+        Self(number as u32)
+    }
+
+    #[inline]
+    pub fn is_leaf(self) -> bool {
+        self.0 & Self::LEAF_BIT != 0
+    }
+
+    #[inline]
+    pub fn number(self) -> usize {
+        (self.0 & !Self::LEAF_BIT) as usize
+    }
+}
+
+/// One lane of a node: where an object is in a leaf, or where a node is in a branch.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub struct Place(u32);
+
+impl Place {
+    pub const NOWHERE: Self = Self(u32::MAX);
+
+    #[inline]
+    pub fn new(node: usize, lane: usize) -> Self {
+        Self((node * WIDTH + lane) as u32)
+    }
+
+    #[inline]
+    pub fn node(self) -> usize {
+        self.0 as usize / WIDTH
+    }
+
+    #[inline]
+    pub fn lane(self) -> usize {
+        self.0 as usize % WIDTH
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Object<V> {
+    pub id: Id,
+    pub shape: Shape<V>,
+    pub layers: u32,
+}
+
+/// A box round some objects, and every layer that they are on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Extent<V> {
+    pub min: V,
+    pub max: V,
+    pub layers: u32,
+}
+
+impl<V: Vector> Extent<V> {
+    #[inline]
+    pub fn empty() -> Self {
+        Self { min: V::from_fn(|_| f32::INFINITY), max: V::from_fn(|_| f32::NEG_INFINITY), layers: 0 }
+    }
+
+    #[inline]
+    pub fn of_object(object: &Object<V>) -> Self {
+        let reach = V::from_fn(|_| object.shape.radius);
+        Self { min: object.shape.corner - reach, max: object.shape.far_corner() + reach, layers: object.layers }
+            .rounded_outward()
+    }
+
+    #[inline(always)]
+    fn of_node(node: &impl Quads<V>) -> Self {
+        let mut min = V::per_axis(|_| f32x4::INFINITY);
+        let mut max = V::per_axis(|_| f32x4::NEG_INFINITY);
+        let mut layers = wide::u32x4::ZERO;
+        for quad in 0..QUADS {
+            let quad = node.quad(quad);
+            for axis in 0..V::AXES {
+                min[axis] = min[axis].fast_min(quad.min[axis] - quad.radius);
+                max[axis] = max[axis].fast_max(quad.max[axis] + quad.radius);
+            }
+            layers |= quad.layers;
+        }
+        Self {
+            min: V::from_fn(|axis| min[axis].fast_reduce_min()),
+            max: V::from_fn(|axis| max[axis].fast_reduce_max()),
+            layers: layers.to_array().into_iter().fold(0, |all, layers| all | layers),
+        }
+    }
+
+    /// Makes up for the rounding of a centre plus or minus a radius.
+    #[inline]
+    fn rounded_outward(self) -> Self {
+        let step = |corner: V| V::from_fn(|axis| corner[axis].abs() * f32::EPSILON);
+        Self { min: self.min - step(self.min), max: self.max + step(self.max), ..self }
+    }
+
+    #[inline]
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.lower(other.min), max: self.max.upper(other.max), layers: self.layers | other.layers }
+    }
+
+    /// The sum of the sides. Unlike the volume, it still tells flat boxes apart.
+    #[inline]
+    pub fn girth(&self) -> f32 {
+        (0..V::AXES).map(|axis| self.max[axis] - self.min[axis]).sum()
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Branch<V: Vector> {
+    min: VectorLanes<V>,
+    max: VectorLanes<V>,
+    layers: Lanes<u32>,
+    pub children: Lanes<Node>,
+}
+
+impl<V: Vector> Default for Branch<V> {
+    fn default() -> Self {
+        Self {
+            min: VectorLanes::splat(f32::INFINITY),
+            max: VectorLanes::splat(f32::NEG_INFINITY),
+            layers: Lanes::splat(0),
+            children: Lanes::splat(Node::branch(0)),
+        }
+    }
+}
+
+impl<V: Vector> Branch<V> {
+    #[inline]
+    pub fn get(&self, lane: usize) -> Extent<V> {
+        Extent { min: self.min.get(lane), max: self.max.get(lane), layers: self.layers[lane] }
+    }
+
+    #[inline]
+    pub fn set(&mut self, lane: usize, extent: Extent<V>) {
+        self.min.set(lane, extent.min);
+        self.max.set(lane, extent.max);
+        self.layers[lane] = extent.layers;
+    }
+
+    pub fn extent(&self) -> Extent<V> {
+        Extent::of_node(self)
+    }
+}
+
+impl<V: Vector> Quads<V> for Branch<V> {
+    #[inline(always)]
+    fn quad(&self, quad: usize) -> Quad<V> {
+        Quad { min: self.min.quad(quad), max: self.max.quad(quad), radius: f32x4::ZERO, layers: self.layers.quad(quad) }
+    }
+}
+
+/// Up to 16 objects, apart from the sizes of boxes, which an index of balls does not store.
+#[derive(Clone, Copy)]
+pub struct Leaf<V: Vector> {
+    pub corners: VectorLanes<V>,
+    pub radii: Lanes<f32>,
+    pub layers: Lanes<u32>,
+    pub ids: Lanes<Id>,
+}
+
+impl<V: Vector> Leaf<V> {
+    /// Turns an empty lane's box inside out, so that it adds nothing to the leaf's extent.
+    const EMPTY_RADIUS: f32 = f32::NEG_INFINITY;
+
+    #[inline(always)]
+    pub fn set(&mut self, lane: usize, object: &Object<V>) {
+        self.corners.set(lane, object.shape.corner);
+        self.radii[lane] = object.shape.radius;
+        self.layers[lane] = object.layers;
+        self.ids[lane] = object.id;
+    }
+
+    pub fn clear(&mut self, lane: usize) {
+        self.radii[lane] = Self::EMPTY_RADIUS;
+        self.layers[lane] = 0;
+    }
+}
+
+impl<V: Vector> Default for Leaf<V> {
+    fn default() -> Self {
+        Self {
+            corners: VectorLanes::splat(0.0),
+            radii: Lanes::splat(Self::EMPTY_RADIUS),
+            layers: Lanes::splat(0),
+            ids: Lanes::splat(Id::from(0)),
+        }
+    }
+}
+
+/// A leaf together with the sizes of its boxes.
+#[derive(Clone, Copy)]
+pub struct LeafView<'a, V: Vector> {
+    pub leaf: &'a Leaf<V>,
+    pub sizes: Option<&'a VectorLanes<V>>,
+}
+
+impl<V: Vector> LeafView<'_, V> {
+    #[inline(always)]
+    pub fn object(&self, lane: usize) -> Object<V> {
+        let size = self.sizes.map_or(V::ORIGIN, |sizes| sizes.get(lane));
+        let shape = Shape { corner: self.leaf.corners.get(lane), size, radius: self.leaf.radii[lane] };
+        Object { id: self.leaf.ids[lane], shape, layers: self.leaf.layers[lane] }
+    }
+
+    #[inline]
+    pub fn extent(&self) -> Extent<V> {
+        Extent::of_node(self).rounded_outward()
+    }
+}
+
+impl<V: Vector> Quads<V> for LeafView<'_, V> {
+    #[inline(always)]
+    fn quad(&self, quad: usize) -> Quad<V> {
+        let min = self.leaf.corners.quad(quad);
+        let max = match self.sizes {
+            Some(sizes) => V::per_axis(|axis| min[axis] + sizes.quad(quad)[axis]),
+            None => min,
+        };
+        Quad { min, max, radius: self.leaf.radii.quad(quad), layers: self.leaf.layers.quad(quad) }
+    }
+}

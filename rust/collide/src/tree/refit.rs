@@ -1,0 +1,75 @@
+//! Brings extents up to date with the objects under them.
+
+use super::{Extent, Node, Place, Tree};
+use crate::Vector;
+
+/// The mean squared growth of nodes at which queries have slowed enough to pay for a build.
+const MAX_DECAY: f32 = 1.5;
+
+/// The growth of the nodes of one kind since they were fresh.
+#[derive(Default)]
+struct Decay {
+    sum: f32,
+    count: f32,
+}
+
+impl Decay {
+    fn is_severe(&self) -> bool {
+        self.sum > MAX_DECAY * self.count
+    }
+}
+
+impl<V: Vector> Tree<V> {
+    /// Updates the extents from a node up, for as long as they change.
+    pub(super) fn refit_above(&mut self, mut node: Node) {
+        while node != self.root() {
+            let (parent, extent) = (self.link(node).parent, self.measure(node));
+            let branch = &mut self.branches.nodes[parent.node()];
+            if branch.get(parent.lane()) == extent {
+                return;
+            }
+            branch.set(parent.lane(), extent);
+            node = Node::branch(parent.node());
+        }
+    }
+
+    /// Moves objects without changing their leaves, then refits the whole tree, or rebuilds it if it has decayed.
+    pub fn move_in_place(&mut self, moves: impl Iterator<Item = (crate::Id, V)>) {
+        for (id, center) in moves {
+            let place: Place = self.ids.place(id).expect("the ids were checked");
+            let size = self.sizes.get(place.node()).map_or(V::ORIGIN, |sizes| sizes.get(place.lane()));
+            self.leaves.nodes[place.node()].corners.set(place.lane(), center - size * 0.5);
+        }
+        let mut decay = [Decay::default(), Decay::default()];
+        self.refit_below(self.root(), &mut decay);
+        if decay.iter().any(Decay::is_severe) {
+            self.rebuild();
+        }
+    }
+
+    fn refit_below(&mut self, node: Node, decay: &mut [Decay; 2]) -> Extent<V> {
+        for lane in self.used_lanes(node) {
+            let child = self.branch(node.number()).children[lane];
+            let extent = if child.is_leaf() { self.measure(child) } else { self.refit_below(child, decay) };
+            self.branches.nodes[node.number()].set(lane, extent);
+        }
+        let branch = self.branch(node.number());
+        let extent = branch.extent();
+        // When a crowd gathers, nodes overlap more without growing. So children must shrink as their parent does.
+        let shrinkage = self.growth(node, extent).min(1.0);
+        for lane in self.used_lanes(node) {
+            let child = branch.children[lane];
+            let decay = &mut decay[usize::from(child.is_leaf())];
+            decay.sum += (self.growth(child, branch.get(lane)) / shrinkage).powi(2);
+            decay.count += 1.0;
+        }
+        extent
+    }
+
+    /// A node's girth over its fresh girth. It is positive even where those are zero or infinite.
+    #[inline]
+    fn growth(&self, node: Node, extent: Extent<V>) -> f32 {
+        let tame = |girth: f32| girth.clamp(1e-15, 1e15);
+        tame(extent.girth()) / tame(self.link(node).fresh_girth)
+    }
+}

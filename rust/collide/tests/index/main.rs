@@ -1,0 +1,7 @@
+//! The index through its public interface.
+
+mod brute_force;
+mod cases;
+mod cost;
+mod cursors;
+mod model;
