@@ -1,0 +1,77 @@
+//! The index's methods that add, move, read or remove many objects in one call.
+
+use godot::prelude::*;
+
+use super::class::{SpatialIndex2D, SpatialIndex3D};
+use super::space::{low_bits, pack_ids, pack_vectors, unpack_ids, unpack_vectors};
+
+macro_rules! batch_changes {
+    ($Index:ident, $PackedVectors:ident) => {
+        #[godot_api(secondary)]
+        impl $Index {
+            /// Adds balls and returns their ids. `radii` has one radius for all, or one each.
+            #[func]
+            fn add_balls(
+                &self,
+                centers: $PackedVectors,
+                radii: PackedFloat32Array,
+                #[opt(default = 1)] layers: i64,
+            ) -> PackedInt64Array {
+                let centers = unpack_vectors(&centers);
+                let add = || Ok(self.state.write().index.add_balls(&centers, radii.as_slice(), low_bits(layers))?);
+                Self::attempt("add_balls", add).map(pack_ids).unwrap_or_default()
+            }
+
+            /// Replaces everything with balls. `radii` has one radius for all, or one each.
+            ///
+            /// Ids start afresh: they are the indices of `centers`. Running loops end.
+            #[func]
+            fn set_balls(&self, centers: $PackedVectors, radii: PackedFloat32Array, #[opt(default = 1)] layers: i64) {
+                let centers = unpack_vectors(&centers);
+                let _old_data = Self::attempt("set_balls", || {
+                    let mut state = self.state.write();
+                    state.index.set_balls(&centers, radii.as_slice(), low_bits(layers))?;
+                    Ok(state.detach_all())
+                });
+            }
+
+            /// Moves each object to the centre at the same position of `centers`.
+            #[func]
+            fn move_many(&self, ids: PackedInt64Array, centers: $PackedVectors) {
+                let (ids, centers) = (unpack_ids(&ids), unpack_vectors(&centers));
+                Self::attempt("move_many", || Ok(self.state.write().index.move_many(&ids, &centers)?));
+            }
+
+            /// Moves the objects whose ids are the indices of `centers`, as `set_balls` gives them out. None of them
+            /// may have been removed: to hide one, put it on no layer.
+            #[func]
+            fn move_all(&self, centers: $PackedVectors) {
+                let centers = unpack_vectors(&centers);
+                Self::attempt("move_all", || Ok(self.state.write().index.move_all(&centers)?));
+            }
+
+            /// The centre of each object.
+            #[func]
+            fn get_centers(&self, ids: PackedInt64Array) -> $PackedVectors {
+                let centers = Self::attempt("get_centers", || {
+                    let index = &self.state.read().index;
+                    ids.as_slice().iter().map(|&id| Ok(index.shape(id.into())?.center())).collect()
+                });
+                centers.map(pack_vectors).unwrap_or_default()
+            }
+
+            /// Removes objects, and returns how many were there. A dead id is no error.
+            #[func]
+            fn remove_many(&self, ids: PackedInt64Array) -> i64 {
+                let old_data: Vec<Variant> = {
+                    let mut state = self.state.write();
+                    ids.as_slice().iter().filter_map(|&id| state.remove(id.into())).collect()
+                };
+                old_data.len() as i64
+            }
+        }
+    };
+}
+
+batch_changes!(SpatialIndex2D, PackedVector2Array);
+batch_changes!(SpatialIndex3D, PackedVector3Array);

@@ -1,0 +1,134 @@
+//! The objects that `for` loops run over.
+//!
+//! The engine gives each loop a one-item array for its state, and says nothing when a loop is left. The first loop over
+//! an iterator uses the iterator's own cursor, and its state is just the current item. Each later loop gets a copy of
+//! the iterator, and its state is `[item, copy]`. So loops may nest, and a cursor is freed along with its loop.
+
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use godot::prelude::*;
+use quadland_collide::{Cursor, Query, Vector};
+
+use super::hits::{RayHit2D, RayHit3D};
+use super::state::{Shared, State};
+
+/// Gives one loop its next item.
+type Steps = Box<dyn FnMut() -> Option<Variant>>;
+
+/// A query that can be run any number of times.
+#[derive(Default)]
+pub struct Loops {
+    /// `None` for a query that was refused, which yields nothing.
+    start: Option<Arc<dyn Fn() -> Steps>>,
+    first: OnceLock<Mutex<Steps>>,
+}
+
+impl Loops {
+    /// The lock is held only within a step, never while the loop's body runs.
+    #[allow(clippy::arc_with_non_send_sync, reason = "the engine shares objects between threads")]
+    pub fn new<V: Vector, Q: Query<V> + 'static>(
+        state: &Shared<V>,
+        query: Q,
+        mask: u32,
+        to_item: fn(Q::Item, &State<V>) -> Variant,
+    ) -> Self {
+        let state = state.clone();
+        let start = move || -> Steps {
+            let state = state.clone();
+            let mut cursor = Cursor::new(&state.read().index, query, mask);
+            Box::new(move || {
+                let state = state.read();
+                cursor.next(&state.index).map(|found| to_item(found, &state))
+            })
+        };
+        Self { start: Some(Arc::new(start)), first: OnceLock::new() }
+    }
+
+    /// Starts the first loop, or else returns a copy whose first loop it has started.
+    fn begin(&self) -> Option<Self> {
+        let steps = self.first.set(Mutex::new(self.start.as_ref()?())).err()?;
+        Some(Self { start: self.start.clone(), first: steps.into() })
+    }
+
+    fn step(&self) -> Option<Variant> {
+        self.first.get()?.lock().unwrap_or_else(PoisonError::into_inner)()
+    }
+}
+
+/// The item and the copy, if this is the state of a later loop.
+fn later_loop(state: &Variant) -> Option<(Variant, Variant)> {
+    let pair = (state.get_type() == VariantType::ARRAY).then(|| state.try_to::<VarArray>().ok())??;
+    pair.get(0).zip(pair.get(1))
+}
+
+/// Keeps a loop's new state, if it has one, and tells whether the loop goes on.
+fn store(mut holder: VarArray, state: Option<Variant>) -> bool {
+    state.filter(|_| !holder.is_empty() && !holder.is_read_only()).map(|state| holder.set(0, &state)).is_some()
+}
+
+macro_rules! iterator_class {
+    ($(#[doc = $doc:tt])+ $Iterator:ident yields $($Item:tt)+) => {
+        $(#[doc = $doc])+
+        ///
+        /// It is lazy, and holds no lock between steps. Loops over it may nest, `break`, and add, move or remove
+        /// objects. A removed object is not yielded and nothing is yielded twice; an object that is added or moved
+        /// during the loop may be left out. Each loop runs the query afresh.
+        #[derive(GodotClass)]
+        #[class(no_init, tool, base = RefCounted)]
+        pub struct $Iterator {
+            loops: Loops,
+        }
+
+        impl $Iterator {
+            pub fn over(loops: Option<Loops>) -> Gd<Self> {
+                Gd::from_object(Self { loops: loops.unwrap_or_default() })
+            }
+
+            fn step_copy(copy: Variant) -> Option<Variant> {
+                let item = copy.try_to::<Gd<Self>>().ok()?.bind().loops.step()?;
+                Some(VarArray::from(&[item, copy]).to_variant())
+            }
+        }
+
+        #[godot_api]
+        impl $Iterator {
+            /// Starts a `for` loop. The engine calls it.
+            #[func]
+            fn _iter_init(&self, state: VarArray) -> bool {
+                match self.loops.begin() {
+                    Some(copy) => store(state, Self::step_copy(Self::over(Some(copy)).to_variant())),
+                    None => store(state, self.loops.step()),
+                }
+            }
+
+            /// Advances a `for` loop. The engine calls it.
+            #[func]
+            fn _iter_next(&self, state: VarArray) -> bool {
+                match state.get(0).as_ref().and_then(later_loop) {
+                    Some((_, copy)) => store(state, Self::step_copy(copy)),
+                    None => store(state, self.loops.step()),
+                }
+            }
+
+            /// The current item of a `for` loop. The engine calls it.
+            // It is static because borrowing an instance costs more than the rest of the call.
+            #[func]
+            fn _iter_get(state: Variant) -> $($Item)+ {
+                later_loop(&state).map_or(state, |(item, _)| item).try_to().unwrap_or_default()
+            }
+        }
+    };
+}
+
+iterator_class! {
+    /// The ids that a query of a spatial index finds, for a `for` loop.
+    SpatialIdIterator yields i64
+}
+iterator_class! {
+    /// The hits along a ray through a `SpatialIndex2D`, nearest first, for a `for` loop.
+    RayHitIterator2D yields Option<Gd<RayHit2D>>
+}
+iterator_class! {
+    /// The hits along a ray through a `SpatialIndex3D`, nearest first, for a `for` loop.
+    RayHitIterator3D yields Option<Gd<RayHit3D>>
+}

@@ -1,0 +1,69 @@
+//! What an index, its iterators and their threads share.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
+
+use godot::prelude::*;
+use quadland_collide::{Error, Id, SpatialIndex, Vector};
+
+/// The state behind its lock. Dropping a script's data can run a script, which may call the index. So the methods
+/// that let go of data hand it back, and the caller drops it once the lock is released.
+#[derive(Clone)]
+pub struct Shared<V: Vector>(Arc<RwLock<State<V>>>);
+
+impl<V: Vector> Default for Shared<V> {
+    fn default() -> Self {
+        Self(Arc::new(RwLock::new(State { index: SpatialIndex::new(), data: Vec::new(), nodes: BTreeMap::new() })))
+    }
+}
+
+impl<V: Vector> Shared<V> {
+    pub fn read(&self) -> RwLockReadGuard<'_, State<V>> {
+        self.0.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn write(&self) -> RwLockWriteGuard<'_, State<V>> {
+        self.0.write().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+pub struct State<V: Vector> {
+    pub index: SpatialIndex<V>,
+    /// Each object's data, by slot. It reaches only as far as data has been set.
+    data: Vec<Variant>,
+    /// The objects that follow nodes.
+    pub nodes: BTreeMap<Id, InstanceId>,
+}
+
+impl<V: Vector> State<V> {
+    /// The data of a living object.
+    pub fn data(&self, id: Id) -> Variant {
+        self.data.get(id.slot()).cloned().unwrap_or_default()
+    }
+
+    pub fn check_id(&self, id: Id) -> Result<Id, Error> {
+        self.index.layers(id).map(|_| id)
+    }
+
+    /// Returns the data that a living object had before.
+    pub fn replace_data(&mut self, id: Id, value: &Variant) -> Variant {
+        if self.data.len() <= id.slot() {
+            self.data.resize_with(id.slot() + 1, Variant::nil);
+        }
+        std::mem::replace(&mut self.data[id.slot()], value.clone())
+    }
+
+    /// Returns the object's data, if the object was there.
+    pub fn remove(&mut self, id: Id) -> Option<Variant> {
+        self.index.remove(id).then(|| {
+            self.nodes.remove(&id);
+            self.data.get_mut(id.slot()).map(std::mem::take).unwrap_or_default()
+        })
+    }
+
+    /// Forgets every node, and returns all data, once every object has gone.
+    pub fn detach_all(&mut self) -> Vec<Variant> {
+        self.nodes.clear();
+        std::mem::take(&mut self.data)
+    }
+}
