@@ -13,6 +13,7 @@ pub enum SampleType {
     I16,
     U32,
     I32,
+    I64,
     F16,
     F32,
     F64,
@@ -37,7 +38,7 @@ impl SampleType {
             Self::U8 | Self::I8 => 1,
             Self::U16 | Self::I16 | Self::F16 => 2,
             Self::U32 | Self::I32 | Self::F32 => 4,
-            Self::F64 => 8,
+            Self::I64 | Self::F64 => 8,
         }
     }
 
@@ -51,14 +52,17 @@ impl SampleType {
         }
     }
 
-    /// Replaces `values` with the samples in `bytes`. An `f64` holds every type exactly.
+    /// Replaces `values` with the samples in `bytes`.
     pub(crate) fn decode(self, bytes: &[u8], order: ByteOrder, values: &mut Vec<f64>) {
         macro_rules! decode_as {
-            ($number:ty) => {{
+            ($number:ty) => {
+                decode_as!($number, f64::from)
+            };
+            ($number:ty, $widen:expr) => {{
                 let samples = bytes.as_chunks().0.iter().copied();
                 match order {
-                    ByteOrder::Little => values.extend(samples.map(<$number>::from_le_bytes).map(f64::from)),
-                    ByteOrder::Big => values.extend(samples.map(<$number>::from_be_bytes).map(f64::from)),
+                    ByteOrder::Little => values.extend(samples.map(<$number>::from_le_bytes).map($widen)),
+                    ByteOrder::Big => values.extend(samples.map(<$number>::from_be_bytes).map($widen)),
                 }
             }};
         }
@@ -70,6 +74,7 @@ impl SampleType {
             Self::I16 => decode_as!(i16),
             Self::U32 => decode_as!(u32),
             Self::I32 => decode_as!(i32),
+            Self::I64 => decode_as!(i64, |number| number as f64),
             Self::F16 => decode_as!(f16),
             Self::F32 => decode_as!(f32),
             Self::F64 => decode_as!(f64),

@@ -45,7 +45,7 @@ pub(crate) fn read(input: &mut Input, name: &str, options: &Options) -> Result<G
             photo::read_webp(input, options)
         }
         [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => hgt::read_zip(input, options),
-        [0x1f, 0x8b, 8, 0..0x20, ..] if !is_headerless(name) => hgt::read_gzip(input, name, options),
+        [0x1f, 0x8b, 8, 0..0x20, ..] if !is_headerless(name, options) => hgt::read_gzip(input, name, options),
         _ if ascii::has_signature(&head) => ascii::read(input, length, options),
         _ => {
             refuse_stand_in(&head)?;
@@ -94,9 +94,9 @@ fn refuse_stand_in(head: &[u8]) -> Result<()> {
     }
 }
 
-/// Whether the name promises bare samples, whose first few could spell a short signature by chance.
-fn is_headerless(name: &str) -> bool {
-    matches!(extension(name).as_str(), "raw" | "r16" | "r32")
+/// Whether the caller promises bare samples, whose first few could spell a short signature by chance.
+fn is_headerless(name: &str, options: &Options) -> bool {
+    options.sample_type.is_some() || matches!(extension(name).as_str(), "raw" | "r16" | "r32")
 }
 
 fn file_name(path: &str) -> &str {

@@ -22,16 +22,16 @@ fn with_metadata(tiff: Tiff, items: &[(&str, u8, &str)]) -> Tiff {
     let item = |&(role, band, value): &(&str, u8, &str)| {
         format!("  <Item name=\"X\" sample=\"{band}\" role=\"{role}\">{value}</Item>\n")
     };
-    tiff.with(
-        42112,
-        Field::Text(format!("<GDALMetadata>\n{}</GDALMetadata>", items.iter().map(item).collect::<String>())),
-    )
+    let items: String = items.iter().map(item).collect();
+    let latin_1 = b"<GDALMetadata>\n  <Item name=\"TITLE\">H\xf6he</Item>\n";
+    tiff.with(42112, Field::Text([latin_1, items.as_bytes(), b"</GDALMetadata>"].concat()))
 }
 
 #[test]
 fn cells_become_metres() {
     let cells = |cell, north, keys: &[_]| load(ground().placed([cell, cell], [10.0, north], keys));
     assert_cell_size(&load(ground().in_utm()), 30.0, 20.0);
+    assert_cell_size(&load(ground().with(33550, Field::Floats(vec![2.0, 3.0, 0.0]))), 2.0, 3.0);
     assert_cell_size(&cells(0.001, 60.001, &[GEOGRAPHIC]), 55.66, 111.132);
     assert_cell_size(&cells(0.001, -60.0, &[(2048, 4326)]), 55.66, 111.132);
     assert_cell_size(&cells(3.6, 216_000.0, &[GEOGRAPHIC, (2054, 9104)]), 55.66, 111.132);

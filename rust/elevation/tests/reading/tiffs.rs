@@ -1,7 +1,7 @@
 //! How TIFF stores its samples.
 
 use quadland_elevation::ByteOrder::{Big, Little};
-use quadland_elevation::SampleType::{F16, F32, F64, I8, I16, I32, U8, U16, U32};
+use quadland_elevation::SampleType::{F16, F32, F64, I8, I16, I32, I64, U8, U16, U32};
 use quadland_elevation::{Encoding, Options};
 
 use crate::write::{Chunking, Field, Tiff};
@@ -19,6 +19,7 @@ fn every_sample_type_in_every_layout_and_compression() {
         (I16, whole_hills(37, 21, -30_000.0, 30_000.0)),
         (U32, whole_hills(37, 21, 0.0, 4e9)),
         (I32, whole_hills(37, 21, -2e9, 2e9)),
+        (I64, whole_hills(37, 21, -5e9, 5e9)),
         (F16, whole_hills(37, 21, -2000.0, 2000.0)),
         (F32, hills(37, 21, -400.0, 8000.0)),
         (F64, hills(37, 21, -400.0, 8000.0)),
@@ -103,6 +104,19 @@ fn rgb_is_grey_or_an_encoding_in_pixels_and_in_planes() {
         assert_heights(&read(&coloured, "terrarium.tif", &terrarium), &shades, 0.0);
         assert_refused(&coloured, "terrarium.tif", &Options::default(), &["`encoding`"]);
     }
+}
+
+#[test]
+fn a_palette_never_reorders_heights_in_silence() {
+    let indexed = |shade: fn(u16) -> u16| {
+        let palette = Field::Shorts((0..3 * 256).map(|index| shade(index % 256) * 257).collect());
+        Tiff { photometric: 3, ..Tiff::new((2, 2), U8, &[0.0, 51.0, 255.0, 0.0]) }.with(320, palette)
+    };
+    let (plain, reversed) = (indexed(|index| index), indexed(|index| 255 - index));
+    assert_heights(&read(plain.write(), "a.tif", &Options::default()), &[0.0, 20.0, 100.0, 0.0], 1e-5);
+    assert_refused(reversed.write(), "a.tif", &Options::default(), &["palette"]);
+    // In a GeoTIFF the values are heights, and the palette only colours them.
+    assert_heights(&read(reversed.in_utm().write(), "a.tif", &Options::default()), &[0.0, 51.0, 255.0, 0.0], 0.0);
 }
 
 #[test]

@@ -158,6 +158,7 @@ fn sample_type(format: u64, bits: u64) -> Result<SampleType> {
         (2, 8) => SampleType::I8,
         (2, 16) => SampleType::I16,
         (2, 32) => SampleType::I32,
+        (2, 64) => SampleType::I64,
         (3, 16) => SampleType::F16,
         (3, 32) => SampleType::F32,
         (3, 64) => SampleType::F64,

@@ -26,6 +26,8 @@ const PALETTE: u64 = 3;
 /// The bits of `NewSubfileType` that mark an overview and a mask.
 const NOT_THE_MAIN_IMAGE: u64 = 0b101;
 
+const LONGEST_TEXT: u64 = 4 << 20;
+
 /// The tags of the full-size image.
 struct Tags<'file, 'source>(Decoder<&'file mut Input<'source>>);
 
@@ -44,6 +46,9 @@ pub(super) fn read(input: &mut Input, length: u64, options: &Options) -> Result<
     let is_color = chunks.bands >= 3 && (is_picture || options.encoding != Encoding::Grey);
     let units = match geo.units().unwrap_or(Units::usual_for(chunks.sample_type)) {
         Units::Shades { black, white } if photometric == WHITE_IS_ZERO => Units::Shades { black: white, white: black },
+        Units::Shades { .. } if photometric == PALETTE && !tags.has_plain_palette()? => {
+            return Err(Error::Unsupported("a TIFF picture with a palette (save it as greyscale)".to_owned()));
+        }
         units => units,
     };
     let mut converter = Converter::new(chunks.layout(is_color), units, geo.nodata, options)?;
@@ -73,17 +78,28 @@ impl<'file, 'source> Tags<'file, 'source> {
         Ok(self.numbers(tag)?.first().copied().unwrap_or(default))
     }
 
+    /// GeoTIFF asks for doubles, and some writers give floats.
     fn floats(&mut self, tag: Tag) -> Result<Vec<f64>> {
-        let value = self.0.find_tag(tag).map_err(explain)?;
-        value.map_or(Ok(Vec::new()), |value| value.into_f64_vec().map_err(explain))
+        let Some(value) = self.0.find_tag(tag).map_err(explain)? else { return Ok(Vec::new()) };
+        match value.clone().into_f32_vec() {
+            Ok(floats) => Ok(floats.into_iter().map(f64::from).collect()),
+            Err(_) => value.into_f64_vec().map_err(explain),
+        }
     }
 
-    /// Empty if the tag is absent or is not text. Metadata in an old code page should not cost anyone their heights.
+    /// Read as bytes, since one name in an old code page would make the crate refuse the scale that stands beside it.
     fn text(&mut self, tag: Tag) -> Result<String> {
-        match self.0.find_tag(tag) {
-            Err(TiffError::IoError(error)) => Err(error.into()),
-            value => Ok(value.ok().flatten().and_then(|value| value.into_string().ok()).unwrap_or_default()),
-        }
+        let mut directory = self.0.image_ifd();
+        let length = directory.find_entry(tag).map_or(0, |entry| entry.count().min(LONGEST_TEXT));
+        let mut bytes = vec![0; length as usize];
+        directory.find_tag_bytes(tag, &mut bytes, 0).map_err(explain)?;
+        Ok(String::from_utf8_lossy(&bytes).trim_end_matches('\0').to_owned())
+    }
+
+    /// Whether the palette only restates its indices as shades, so that they can be read without it.
+    fn has_plain_palette(&mut self) -> Result<bool> {
+        let palette = self.numbers(Tag::ColorMap)?;
+        Ok(palette.len() == 3 * 256 && (0..256).cycle().zip(palette).all(|(index, shade)| shade >> 8 == index))
     }
 }
 

@@ -29,6 +29,7 @@ pub fn raw(values: &[f64], sample_type: SampleType, order: ByteOrder) -> Vec<u8>
             SampleType::I16 => file.extend((value as i16).to_le_bytes()),
             SampleType::U32 => file.extend((value as u32).to_le_bytes()),
             SampleType::I32 => file.extend((value as i32).to_le_bytes()),
+            SampleType::I64 => file.extend((value as i64).to_le_bytes()),
             SampleType::F16 => file.extend(f16::from_f64(value).to_le_bytes()),
             SampleType::F32 => file.extend((value as f32).to_le_bytes()),
             _ => file.extend(value.to_le_bytes()),

@@ -16,8 +16,9 @@ pub enum Chunking {
 pub enum Field {
     Shorts(Vec<u16>),
     Longs(Vec<u32>),
+    Floats(Vec<f64>),
     Doubles(Vec<f64>),
-    Text(String),
+    Text(Vec<u8>),
 }
 
 #[derive(Clone)]
@@ -131,9 +132,10 @@ impl Tiff {
         let mut directory = self.number(tags.len(), if self.is_big { 8 } else { 2 });
         for (tag, field) in tags {
             let (kind, count, mut bytes) = match field {
-                Field::Text(text) => (2, text.len() + 1, [text.as_bytes(), &[0]].concat()),
+                Field::Text(text) => (2, text.len() + 1, [text, vec![0]].concat()),
                 Field::Shorts(all) => (3, all.len(), all.iter().flat_map(|&one| self.number(one.into(), 2)).collect()),
                 Field::Longs(all) => (4, all.len(), all.iter().flat_map(|&one| self.number(one as usize, 4)).collect()),
+                Field::Floats(all) => (11, all.len(), raw(&all, SampleType::F32, self.order)),
                 Field::Doubles(all) => (12, all.len(), raw(&all, SampleType::F64, self.order)),
             };
             if bytes.len() > self.word(0).len() {
@@ -151,7 +153,7 @@ impl Tiff {
         let (short, long) = (|value| Field::Shorts(vec![value]), |value| Field::Longs(vec![value as u32]));
         let format = match self.sample_type {
             SampleType::U8 | SampleType::U16 | SampleType::U32 => 1,
-            SampleType::I8 | SampleType::I16 | SampleType::I32 => 2,
+            SampleType::I8 | SampleType::I16 | SampleType::I32 | SampleType::I64 => 2,
             _ => 3,
         };
         let mut tags = vec![
