@@ -63,7 +63,7 @@ macro_rules! index_class {
             }
 
             /// Moves an object's centre. To move many objects, `move_many` and `move_all` are much faster.
-            #[func(rename = "move")]
+            #[func(rename = move)]
             fn move_to(&self, id: i64, center: $Vector) {
                 Self::attempt("move", || Ok(self.state.write().index.move_to(id.into(), center.glam())?));
             }
