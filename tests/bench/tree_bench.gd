@@ -94,18 +94,24 @@ func bench_reading_a_cell() -> void:
 	var ours := QuadTreeQuadrant.new()
 	var plain := PlainCell.new(Vector2.ZERO, 1.0)
 	var read_span := func():
+		var last := 0.0
 		for _read in READS:
-			var _span := ours.span
+			last = ours.span
+		return last
 	var read_center := func():
+		var last := Vector2.ONE
 		for _read in READS:
-			var _center := ours.center
+			last = ours.center
+		return last
 	var read_plain := func():
+		var last := 0.0
 		for _read in READS:
-			var _span := plain.span
+			last = plain.span
+		return last
 	var call_method := func():
 		for _read in READS:
 			ours.is_root()
-	check_equal([ours.center, ours.span], [plain.center, plain.span])
+	check_equal([read_center.call(), read_span.call()], [plain.center, read_plain.call()])
 	report_limit("Reading span", best_usec(read_span) / READS, "µs")
 	report_limit("Reading center", best_usec(read_center) / READS, "µs")
 	report_limit("Reading a script variable, for scale", best_usec(read_plain) / READS, "µs")

@@ -1,10 +1,10 @@
 extends Node2D
 ## Splits a QuadTree wherever a picture has a chosen colour: by a Callable, or natively.
 
+enum Way { ON_CELL, ON_COLOR, ON_DETAIL, ON_CONDITION }
+
 const TITLE: String = "Quadtree"
 const KEYS: String = "Click: choose a colour   Up, Down: depth   Space: next way to split"
-
-enum Way { ON_CELL, ON_COLOR, ON_DETAIL, ON_CONDITION }
 
 const PIXELS := 256
 const AREA := Rect2(352, 56, 576, 576)
