@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use bytemuck::{Pod, Zeroable};
+
 use crate::Error;
 use crate::tree::{Place, grow_gently};
 
@@ -15,7 +17,8 @@ const LAST_GENERATION: u32 = i32::MAX as u32;
 ///
 /// The id of a removed object never reaches a later one, except through
 /// [`set_balls`](crate::SpatialIndex::set_balls), which starts ids afresh.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
+#[repr(transparent)]
 pub struct Id(i64);
 
 impl Id {

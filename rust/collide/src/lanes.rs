@@ -1,15 +1,14 @@
-//! The SIMD layout: a node keeps each field of its 16 entries in one cache line, and is tested four entries at a time.
+//! The SIMD layout: a node keeps each field of its 16 entries in one cache line, and they are tested at once.
 
 use std::ops::{Index, IndexMut};
 
-use wide::{f32x4, u32x4};
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, mask32x16, u32x16};
 
 use crate::Vector;
 
 /// How many entries a node holds.
 pub const WIDTH: usize = 16;
-
-pub const QUADS: usize = WIDTH / 4;
 
 /// A relative margin that is wider than the rounding error of any of the single-precision tests.
 pub const SLACK: f32 = 8.0 * f32::EPSILON;
@@ -26,8 +25,8 @@ impl<T: Copy> Lanes<T> {
     }
 
     #[inline(always)]
-    pub fn quad<Simd: From<[T; 4]>>(&self, quad: usize) -> Simd {
-        self.0.as_chunks().0[quad].into()
+    pub fn load<S: Simd, Register: SimdBase<S, Array = [T; WIDTH]>>(&self, simd: S) -> Register {
+        Register::load_array_ref(simd, &self.0)
     }
 }
 
@@ -70,53 +69,53 @@ impl<V: Vector> VectorLanes<V> {
     }
 
     #[inline(always)]
-    pub fn quad(&self, quad: usize) -> V::PerAxis<f32x4> {
-        V::per_axis(|axis| self.0[axis].quad(quad))
+    pub fn load<S: Simd>(&self, simd: S) -> V::PerAxis<f32x16<S>> {
+        V::per_axis(|axis| self.0[axis].load(simd))
     }
 }
 
-/// Four entries in registers, each a box grown by a radius.
+/// A node's entries in registers, each a box grown by a radius.
 #[derive(Clone, Copy)]
-pub struct Quad<V: Vector> {
-    pub min: V::PerAxis<f32x4>,
-    pub max: V::PerAxis<f32x4>,
-    pub radius: f32x4,
-    pub layers: u32x4,
+pub struct Entries<V: Vector, S: Simd> {
+    pub min: V::PerAxis<f32x16<S>>,
+    pub max: V::PerAxis<f32x16<S>>,
+    pub radius: f32x16<S>,
+    pub layers: u32x16<S>,
 }
 
-impl<V: Vector> Quad<V> {
-    /// Four copies of one entry.
+impl<V: Vector, S: Simd> Entries<V, S> {
+    /// One entry in every lane.
     #[inline(always)]
-    pub fn splat(min: V, max: V, radius: f32, layers: u32) -> Self {
+    pub fn splat(simd: S, min: V, max: V, radius: f32, layers: u32) -> Self {
         Self {
-            min: V::per_axis(|axis| f32x4::splat(min[axis])),
-            max: V::per_axis(|axis| f32x4::splat(max[axis])),
-            radius: f32x4::splat(radius),
-            layers: u32x4::splat(layers),
+            min: V::per_axis(|axis| f32x16::splat(simd, min[axis])),
+            max: V::per_axis(|axis| f32x16::splat(simd, max[axis])),
+            radius: f32x16::splat(simd, radius),
+            layers: u32x16::splat(simd, layers),
         }
     }
 
     /// The squared distance between the boxes, radii aside.
     #[inline(always)]
-    pub fn gap_squared(&self, other: &Self) -> f32x4 {
-        let along = |axis: usize| {
-            let gap = (self.min[axis] - other.max[axis]).fast_max(other.min[axis] - self.max[axis]);
-            let gap = gap.fast_max(f32x4::ZERO);
-            gap * gap
-        };
-        (1..V::AXES).fold(along(0), |sum, axis| sum + along(axis))
+    pub fn gap_squared(&self, other: &Self) -> f32x16<S> {
+        let mut sum = self.gap_squared_along(0, other);
+        for axis in 1..V::AXES {
+            sum += self.gap_squared_along(axis, other);
+        }
+        sum
     }
 
-    /// All bits set in the lanes that are on a layer of the mask. An empty lane is on none.
     #[inline(always)]
-    pub fn on_layers(&self, mask: u32x4) -> f32x4 {
-        f32x4::from_bits(!(self.layers & mask).simd_eq(u32x4::ZERO))
+    fn gap_squared_along(&self, axis: usize, other: &Self) -> f32x16<S> {
+        let gap = (self.min[axis] - other.max[axis]).max(other.min[axis] - self.max[axis]).max(0.0);
+        gap * gap
     }
-}
 
-/// A node, as the queries see it.
-pub trait Quads<V: Vector> {
-    fn quad(&self, quad: usize) -> Quad<V>;
+    /// The lanes that are on a layer of the mask. An empty lane is on none.
+    #[inline(always)]
+    pub fn on_layers(&self, mask: impl SimdInto<u32x16<S>, S>) -> mask32x16<S> {
+        !(self.layers & mask.simd_into(self.layers.simd)).simd_eq(0)
+    }
 }
 
 /// A set of lanes. As an iterator, it gives them up in ascending order.
@@ -129,10 +128,14 @@ impl LaneSet {
         Self(((1u32 << count) - 1) as u16)
     }
 
-    /// Adds the lanes of one quad that passed a comparison.
     #[inline(always)]
-    pub fn insert_quad(&mut self, quad: usize, passed: f32x4) {
-        self.0 |= (passed.to_bitmask() << (4 * quad)) as u16;
+    pub fn of<S: Simd>(passed: mask32x16<S>) -> Self {
+        Self(passed.to_bitmask() as u16)
+    }
+
+    #[inline]
+    pub fn of_those(test: impl Fn(usize) -> bool) -> Self {
+        Self((0..WIDTH).fold(0, |bits, lane| bits | u16::from(test(lane)) << lane))
     }
 
     #[inline]

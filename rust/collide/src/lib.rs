@@ -34,6 +34,7 @@ mod index;
 mod lanes;
 mod query;
 mod shape;
+mod simd;
 mod tree;
 mod vector;
 

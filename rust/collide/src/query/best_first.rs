@@ -3,11 +3,13 @@
 //! An opened node enters the queue once, under its nearest entry that has not been taken, so most entries are never
 //! sorted. An object is yielded when its exact distance is below every bound in the queue.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, mask32x16, u32x16};
 use smallvec::SmallVec;
-use wide::{f32x4, u32x4};
 
 use super::heap::Heap;
-use crate::lanes::{QUADS, Quad, Quads, WIDTH};
+use crate::lanes::{Entries, WIDTH};
+use crate::simd::with_simd;
 use crate::tree::{Node, Object, Place, Tree};
 use crate::{Id, Shape, Vector};
 
@@ -21,8 +23,8 @@ const LANE_MASK: u32 = WIDTH as u32 - 1;
 
 /// How far things are, for one query.
 pub trait Metric<V: Vector> {
-    /// At most the distance to anything in each entry, and all bits set in the lanes that may be in range.
-    fn lower_bounds(&self, quad: &Quad<V>) -> (f32x4, f32x4);
+    /// At most the distance to anything in each entry, and the lanes that may be in range.
+    fn lower_bounds<S: Simd>(&self, simd: S, entries: &Entries<V, S>) -> (f32x16<S>, mask32x16<S>);
 
     /// The exact distance, if the shape is in range.
     fn distance(&self, shape: &Shape<V>) -> Option<f64>;
@@ -30,16 +32,8 @@ pub trait Metric<V: Vector> {
 
 /// An opened node. A key is a lower bound with the entry's lane in its last bits, or infinite for no entry.
 struct Opened {
-    keys: [f32x4; QUADS],
+    keys: [f32; WIDTH],
     node: Node,
-}
-
-impl Opened {
-    #[inline(always)]
-    fn least_key_above(&self, taken: f32) -> f32 {
-        let [a, b, c, d] = self.keys.map(|keys| keys.simd_gt(f32x4::splat(taken)).select(keys, f32x4::INFINITY));
-        a.fast_min(b).fast_min(c.fast_min(d)).fast_reduce_min()
-    }
 }
 
 /// The key of an opened node's next entry in the upper half, and the node's position in the lower.
@@ -101,8 +95,13 @@ impl<'a, V: Vector, M: Metric<V>> BestFirst<'a, V, M> {
     }
 
     pub fn next(&mut self) -> Option<Found> {
+        with_simd!(promptest, simd => self.next_with(simd))
+    }
+
+    #[inline(always)]
+    fn next_with<S: Simd>(&mut self, simd: S) -> Option<Found> {
         if self.visits == 0 {
-            self.open(self.tree.root());
+            self.open(simd, self.tree.root());
         }
         loop {
             let queued = self.queue.peek();
@@ -112,23 +111,23 @@ impl<'a, V: Vector, M: Metric<V>> BestFirst<'a, V, M> {
                 self.found.remove_least();
                 return Some(found);
             }
-            let (node, lane) = self.take(queued?);
+            let (node, lane) = self.take(simd, queued?);
             if node.is_leaf() {
                 let Object { id, shape, .. } = self.tree.leaf(node.number()).object(lane);
                 if let Some(distance) = self.metric.distance(&shape) {
                     self.found.push(Found { distance, id, place: Place::new(node.number(), lane) });
                 }
             } else {
-                self.open(self.tree.branch(node.number()).children[lane]);
+                self.open(simd, self.tree.branch(node.number()).children[lane]);
             }
         }
     }
 
     /// Takes the entry at the head of the queue, and queues the next one of its node.
     #[inline(always)]
-    fn take(&mut self, head: Queued) -> (Node, usize) {
+    fn take<S: Simd>(&mut self, simd: S, head: Queued) -> (Node, usize) {
         let opened = &self.opened[head.position()];
-        let next_key = opened.least_key_above(head.key());
+        let next_key = least_key_above(f32x16::load_array_ref(simd, &opened.keys), head.key());
         if next_key < f32::INFINITY {
             self.queue.replace_least(Queued::new(next_key, head.position()));
         } else {
@@ -139,15 +138,15 @@ impl<'a, V: Vector, M: Metric<V>> BestFirst<'a, V, M> {
     }
 
     #[inline(always)]
-    fn open(&mut self, node: Node) {
+    fn open<S: Simd>(&mut self, simd: S, node: Node) {
         self.visits += 1;
         let keys = match node.is_leaf() {
-            true => self.keys(&self.tree.leaf(node.number())),
-            false => self.keys(self.tree.branch(node.number())),
+            true => self.keys(simd, &self.tree.leaf(node.number()).entries(simd)),
+            false => self.keys(simd, &self.tree.branch(node.number()).entries(simd)),
         };
-        let opened = Opened { keys, node };
-        let key = opened.least_key_above(0.0);
+        let key = keys.reduce_min();
         if key < f32::INFINITY {
+            let opened = Opened { keys: keys.to_array(), node };
             let position = self.spent.pop().map_or(self.opened.len(), |position| position as usize);
             match self.opened.get_mut(position) {
                 Some(spent) => *spent = opened,
@@ -158,16 +157,15 @@ impl<'a, V: Vector, M: Metric<V>> BestFirst<'a, V, M> {
     }
 
     #[inline(always)]
-    fn keys(&self, node: &impl Quads<V>) -> [f32x4; QUADS] {
-        let mut keys = [f32x4::INFINITY; QUADS];
-        for (number, keys) in keys.iter_mut().enumerate() {
-            let quad = node.quad(number);
-            let (bounds, in_range) = self.metric.lower_bounds(&quad);
-            let bounds = bounds.fast_max(f32x4::splat(FLOOR)).fast_min(f32x4::MAX);
-            let lanes = u32x4::from_array([0, 1, 2, 3]) + u32x4::splat(4 * number as u32);
-            let tagged = f32x4::from_bits(bounds.to_bits() & u32x4::splat(!LANE_MASK) | lanes);
-            *keys = (in_range & quad.on_layers(u32x4::splat(self.mask))).select(tagged, f32x4::INFINITY);
-        }
-        keys
+    fn keys<S: Simd>(&self, simd: S, entries: &Entries<V, S>) -> f32x16<S> {
+        let (bounds, in_range) = self.metric.lower_bounds(simd, entries);
+        let bounds = bounds.max(FLOOR).min(f32::MAX);
+        let tagged = f32x16::from_bits(bounds.to_bits() & !LANE_MASK | u32x16::from_fn(simd, |lane| lane as u32));
+        (in_range & entries.on_layers(self.mask)).select(tagged, f32x16::splat(simd, f32::INFINITY))
     }
+}
+
+#[inline(always)]
+fn least_key_above<S: Simd>(keys: f32x16<S>, taken: f32) -> f32 {
+    keys.simd_gt(taken).select(keys, f32x16::splat(keys.simd, f32::INFINITY)).reduce_min()
 }

@@ -8,6 +8,7 @@ mod overlap;
 mod pairs;
 mod ray;
 mod ray_hits;
+mod stack;
 mod sweep;
 
 pub use cursor::{Cursor, Query};

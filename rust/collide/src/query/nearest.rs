@@ -2,11 +2,12 @@
 
 use std::iter::FusedIterator;
 
-use wide::f32x4;
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, mask32x16};
 
 use super::best_first::{BestFirst, Metric};
 use crate::error::{check_max_distance, check_point};
-use crate::lanes::{Quad, SLACK};
+use crate::lanes::{Entries, SLACK};
 use crate::tree::Tree;
 use crate::{Error, Id, Shape, Vector};
 
@@ -32,10 +33,10 @@ impl<V: Vector> Vicinity<V> {
 
 impl<V: Vector> Metric<V> for Vicinity<V> {
     #[inline(always)]
-    fn lower_bounds(&self, quad: &Quad<V>) -> (f32x4, f32x4) {
-        let gap = quad.gap_squared(&Quad::splat(self.point, self.point, 0.0, 0)).fast_min(f32x4::MAX).sqrt();
-        let bounds = gap * (1.0 - SLACK) - (quad.radius + UNDERFLOW);
-        (bounds, bounds.simd_le(f32x4::splat(self.max_distance as f32)))
+    fn lower_bounds<S: Simd>(&self, simd: S, entries: &Entries<V, S>) -> (f32x16<S>, mask32x16<S>) {
+        let gap = entries.gap_squared(&Entries::splat(simd, self.point, self.point, 0.0, 0)).min(f32::MAX).sqrt();
+        let bounds = gap * (1.0 - SLACK) - (entries.radius + UNDERFLOW);
+        (bounds, bounds.simd_le(self.max_distance as f32))
     }
 
     #[inline]

@@ -1,40 +1,38 @@
 //! The objects that touch a shape.
+//!
+//! A query's time goes to branches that the processor cannot predict, and to waiting for memory. So the walk goes in
+//! short rounds: it gathers some leaves, tests them in one go, and packs what passes with no branch for each entry.
 
 use std::iter::FusedIterator;
 
-use smallvec::SmallVec;
-use wide::f32x4;
+use fearless_simd::prelude::*;
 
-use super::INLINE_DEPTH;
-use crate::lanes::{LaneSet, Lanes, QUADS, Quad, Quads, SLACK};
-use crate::tree::{LeafView, Node, Tree};
+use super::stack::Stack;
+use crate::lanes::{Entries, LaneSet, SLACK, WIDTH};
+use crate::simd::with_simd;
+use crate::tree::{LeafView, MAX_HEIGHT, Node, Tree};
 use crate::{Id, Shape, Vector};
 
-/// The entries of a node that may touch the probe, and those of them that surely do.
+/// The entries that may touch the probe, and those of them that surely do.
 #[inline(always)]
-pub fn candidates<V: Vector>(node: &impl Quads<V>, probe: &Quad<V>) -> (LaneSet, LaneSet) {
-    let (mut maybe, mut sure) = (LaneSet::default(), LaneSet::default());
+pub fn candidates<V: Vector, S: Simd>(entries: &Entries<V, S>, probe: &Entries<V, S>) -> (LaneSet, LaneSet) {
     // Squares below the normal range have lost their relative precision.
-    let underflow = f32x4::MIN_POSITIVE;
-    for number in 0..QUADS {
-        let quad = node.quad(number);
-        let (gap, reach) = (quad.gap_squared(probe), quad.radius + probe.radius);
-        let reach = reach * reach;
-        maybe.insert_quad(number, gap.simd_le(reach * (1.0 + SLACK) + underflow) & quad.on_layers(probe.layers));
-        sure.insert_quad(number, gap.simd_lt(reach * (1.0 - SLACK) - underflow));
-    }
-    (maybe, sure)
+    const UNDERFLOW: f32 = f32::MIN_POSITIVE;
+    let (gap, reach) = (entries.gap_squared(probe), entries.radius + probe.radius);
+    let reach = reach * reach;
+    let maybe = gap.simd_le(reach * (1.0 + SLACK) + UNDERFLOW) & entries.on_layers(probe.layers);
+    (LaneSet::of(maybe), LaneSet::of(gap.simd_lt(reach * (1.0 - SLACK) - UNDERFLOW)))
 }
 
 #[inline(always)]
-pub fn probe<V: Vector>(shape: &Shape<V>, mask: u32) -> Quad<V> {
-    Quad::splat(shape.corner, shape.far_corner(), shape.radius, mask)
+pub fn probe<V: Vector, S: Simd>(simd: S, shape: &Shape<V>, mask: u32) -> Entries<V, S> {
+    Entries::splat(simd, shape.corner, shape.far_corner(), shape.radius, mask)
 }
 
 /// The objects of a leaf that touch a shape, given also as a probe.
 #[inline(always)]
-pub fn touching<V: Vector>(leaf: LeafView<'_, V>, shape: &Shape<V>, probe: &Quad<V>) -> LaneSet {
-    let (mut hits, sure) = candidates(&leaf, probe);
+pub fn touching<V: Vector, S: Simd>(leaf: LeafView<'_, V>, shape: &Shape<V>, probe: &Entries<V, S>) -> LaneSet {
+    let (mut hits, sure) = candidates(&leaf.entries(probe.radius.simd), probe);
     for lane in hits.without(sure) {
         if !leaf.object(lane).shape.touches(shape) {
             hits.remove(lane);
@@ -43,24 +41,27 @@ pub fn touching<V: Vector>(leaf: LeafView<'_, V>, shape: &Shape<V>, probe: &Quad
     hits
 }
 
+/// A round tests leaves until it has this many hits, or none is left.
+const ROUND_HITS: usize = 2 * WIDTH;
+
 /// The iterator of [`SpatialIndex::overlapping`](crate::SpatialIndex::overlapping).
 #[must_use = "iterators are lazy"]
 pub struct Overlapping<'a, V: Vector> {
     tree: &'a Tree<V>,
     shape: Shape<V>,
     mask: u32,
-    /// The children that are still to visit, of each branch on the way down.
-    path: SmallVec<[(&'a Lanes<Node>, LaneSet); INLINE_DEPTH]>,
-    /// The ids of the current leaf, and those still to yield.
-    ids: Option<&'a Lanes<Id>>,
-    hits: LaneSet,
+    branches: Stack<Node, { MAX_HEIGHT * WIDTH }>,
+    leaves: Stack<Node, { 2 * WIDTH }>,
+    hits: Stack<Id, { ROUND_HITS + WIDTH }>,
     visits: usize,
 }
 
 impl<'a, V: Vector> Overlapping<'a, V> {
     #[inline]
     pub(crate) fn new(tree: &'a Tree<V>, shape: Shape<V>, mask: u32) -> Self {
-        Self { tree, shape, mask, path: SmallVec::new(), ids: None, hits: LaneSet::default(), visits: 0 }
+        let mut branches = Stack::new();
+        branches.push(tree.root());
+        Self { tree, shape, mask, branches, leaves: Stack::new(), hits: Stack::new(), visits: 0 }
     }
 
     /// How many nodes of the tree it has tested so far.
@@ -68,37 +69,36 @@ impl<'a, V: Vector> Overlapping<'a, V> {
         self.visits
     }
 
-    /// Walks on to the next leaf with a hit.
-    fn advance(&mut self) -> Option<()> {
-        let probe = probe(&self.shape, self.mask);
-        loop {
-            let node = if self.visits == 0 { self.tree.root() } else { self.next_node()? };
-            self.visits += 1;
-            if node.is_leaf() {
-                let leaf = self.tree.leaf(node.number());
-                self.hits = touching(leaf, &self.shape, &probe);
-                if !self.hits.is_empty() {
-                    self.ids = Some(&leaf.leaf.ids);
-                    return Some(());
-                }
-            } else {
-                let branch = self.tree.branch(node.number());
-                let (lanes, _) = candidates(branch, &probe);
-                if !lanes.is_empty() {
-                    self.path.push((&branch.children, lanes));
-                }
-            }
-        }
+    #[inline(always)]
+    fn has_nodes(&self) -> bool {
+        self.branches.len() + self.leaves.len() > 0
     }
 
+    /// Walks on until it has some hits, or no node is left.
     #[inline(always)]
-    fn next_node(&mut self) -> Option<Node> {
-        let (children, lanes) = self.path.last_mut()?;
-        let node = children[lanes.next()?];
-        if lanes.is_empty() {
-            self.path.pop();
+    fn advance<S: Simd>(&mut self, simd: S) {
+        let probe = probe(simd, &self.shape, self.mask);
+        while self.hits.len() == 0 && self.has_nodes() {
+            while self.leaves.len() < WIDTH
+                && let Some(node) = self.branches.pop()
+            {
+                self.visits += 1;
+                let branch = self.tree.branch(node.number());
+                let (lanes, _) = candidates(&branch.entries(simd), &probe);
+                if branch.children[0].is_leaf() {
+                    self.leaves.push_lanes(simd, &branch.children, lanes);
+                } else {
+                    self.branches.push_lanes(simd, &branch.children, lanes);
+                }
+            }
+            while self.hits.len() < ROUND_HITS
+                && let Some(node) = self.leaves.pop()
+            {
+                self.visits += 1;
+                let leaf = self.tree.leaf(node.number());
+                self.hits.push_lanes(simd, &leaf.leaf.ids, touching(leaf, &self.shape, &probe));
+            }
         }
-        Some(node)
     }
 }
 
@@ -107,10 +107,10 @@ impl<V: Vector> Iterator for Overlapping<'_, V> {
 
     #[inline]
     fn next(&mut self) -> Option<Id> {
-        if self.hits.is_empty() {
-            self.advance()?;
+        if self.hits.len() == 0 && self.has_nodes() {
+            with_simd!(widest, simd => self.advance(simd));
         }
-        Some(self.ids?[self.hits.next()?])
+        self.hits.pop()
     }
 }
 

@@ -2,11 +2,13 @@
 
 use std::iter::FusedIterator;
 
+use fearless_simd::Simd;
 use smallvec::SmallVec;
 
 use super::INLINE_DEPTH;
 use super::overlap::{candidates, probe, touching};
-use crate::lanes::{LaneSet, Quad, Quads, WIDTH};
+use crate::lanes::{Entries, LaneSet, WIDTH};
+use crate::simd::with_simd;
 use crate::tree::{Extent, Node, Tree};
 use crate::{Id, Vector};
 
@@ -47,7 +49,7 @@ pub struct Pairs<'a, V: Vector> {
 impl<'a, V: Vector> Pairs<'a, V> {
     pub(crate) fn new(tree: &'a Tree<V>, mask_a: u32, mask_b: u32) -> Self {
         let mut pairs = Self { tree, mask_a, mask_b, path: SmallVec::new() };
-        pairs.meet([tree.root(); 2], Extent::empty());
+        with_simd!(widest, simd => pairs.meet(simd, [tree.root(); 2], Extent::empty()));
         pairs
     }
 
@@ -59,27 +61,37 @@ impl<'a, V: Vector> Pairs<'a, V> {
     }
 
     #[inline(always)]
-    fn may_touch(&self, node: &impl Quads<V>, extent: Extent<V>) -> LaneSet {
-        candidates(node, &Quad::splat(extent.min, extent.max, 0.0, self.partner_mask(extent.layers))).0
+    fn may_touch<S: Simd>(&self, simd: S, entries: &Entries<V, S>, extent: Extent<V>) -> LaneSet {
+        candidates(entries, &Entries::splat(simd, extent.min, extent.max, 0.0, self.partner_mask(extent.layers))).0
     }
 
     /// Tests two nodes' entries against each other. The second's extent is not needed when they are one node.
-    fn meet(&mut self, nodes @ [first, second]: [Node; 2], second_extent: Extent<V>) {
+    #[inline(always)]
+    fn meet<S: Simd>(&mut self, simd: S, nodes @ [first, second]: [Node; 2], second_extent: Extent<V>) {
         let mut meeting = Meeting { nodes, lanes: LaneSet::default(), partners: [LaneSet::default(); WIDTH] };
         let alone = first == second;
         // Within one node, each pair is taken from its lower lane only.
         let skipped = |count: usize| LaneSet::first(if alone { count } else { 0 });
         if first.is_leaf() {
             let (leaf, other) = (self.tree.leaf(first.number()), self.tree.leaf(second.number()));
-            for lane in if alone { self.tree.used_lanes(first) } else { self.may_touch(&leaf, second_extent) } {
+            for lane in if alone {
+                self.tree.used_lanes(first)
+            } else {
+                self.may_touch(simd, &leaf.entries(simd), second_extent)
+            } {
                 let object = leaf.object(lane);
-                let probe = probe(&object.shape, self.partner_mask(object.layers));
+                let probe = probe(simd, &object.shape, self.partner_mask(object.layers));
                 meeting.record(lane, touching(other, &object.shape, &probe).without(skipped(lane + 1)));
             }
         } else {
             let (branch, other) = (self.tree.branch(first.number()), self.tree.branch(second.number()));
-            for lane in if alone { self.tree.used_lanes(first) } else { self.may_touch(branch, second_extent) } {
-                meeting.record(lane, self.may_touch(other, branch.get(lane)).without(skipped(lane)));
+            for lane in if alone {
+                self.tree.used_lanes(first)
+            } else {
+                self.may_touch(simd, &branch.entries(simd), second_extent)
+            } {
+                meeting
+                    .record(lane, self.may_touch(simd, &other.entries(simd), branch.get(lane)).without(skipped(lane)));
             }
         }
         self.path.push(meeting);
@@ -92,12 +104,9 @@ impl<'a, V: Vector> Pairs<'a, V> {
         let backward = (b.layers & self.mask_a != 0) & (a.layers & self.mask_b != 0);
         std::hint::select_unpredictable(forward & (!backward | (a.id < b.id)), (a.id, b.id), (b.id, a.id))
     }
-}
 
-impl<V: Vector> Iterator for Pairs<'_, V> {
-    type Item = (Id, Id);
-
-    fn next(&mut self) -> Option<(Id, Id)> {
+    #[inline(always)]
+    fn next_with<S: Simd>(&mut self, simd: S) -> Option<(Id, Id)> {
         loop {
             let meeting = self.path.last_mut()?;
             let nodes = meeting.nodes;
@@ -105,11 +114,19 @@ impl<V: Vector> Iterator for Pairs<'_, V> {
                 Some(lanes) if nodes[0].is_leaf() => return Some(self.ordered_ids(nodes, lanes)),
                 Some([lane, partner]) => {
                     let [first, second] = nodes.map(|node| self.tree.branch(node.number()));
-                    self.meet([first.children[lane], second.children[partner]], second.get(partner));
+                    self.meet(simd, [first.children[lane], second.children[partner]], second.get(partner));
                 }
                 None => drop(self.path.pop()),
             }
         }
+    }
+}
+
+impl<V: Vector> Iterator for Pairs<'_, V> {
+    type Item = (Id, Id);
+
+    fn next(&mut self) -> Option<(Id, Id)> {
+        with_simd!(widest, simd => self.next_with(simd))
     }
 }
 

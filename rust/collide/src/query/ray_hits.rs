@@ -2,11 +2,12 @@
 
 use std::iter::FusedIterator;
 
-use wide::f32x4;
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, mask32x16};
 
 use super::best_first::{BestFirst, Metric};
 use super::sweep::Span;
-use crate::lanes::{Quad, SLACK};
+use crate::lanes::{Entries, SLACK};
 use crate::tree::Tree;
 use crate::{Id, Ray, Shape, Vector};
 
@@ -56,17 +57,17 @@ struct Caster<V> {
 
 impl<V: Vector> Metric<V> for Caster<V> {
     #[inline(always)]
-    fn lower_bounds(&self, quad: &Quad<V>) -> (f32x4, f32x4) {
+    fn lower_bounds<S: Simd>(&self, simd: S, entries: &Entries<V, S>) -> (f32x16<S>, mask32x16<S>) {
         // The padding is never zero. So a ray that is parallel to a face gets the NaN of zero times infinity only
         // from an entry that it misses, and then either verdict will do.
-        let padding = (quad.radius + self.ray.radius) * (1.0 + SLACK) + f32::MIN_POSITIVE;
-        let (mut entry, mut exit) = (f32x4::ZERO, f32x4::splat(self.ray.max_distance as f32));
+        let padding = (entries.radius + self.ray.radius) * (1.0 + SLACK) + f32::MIN_POSITIVE;
+        let (mut entry, mut exit) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, self.ray.max_distance as f32));
         for axis in 0..V::AXES {
             let (origin, inverse) = (self.ray.origin[axis], self.inverse_direction[axis]);
-            let low = (quad.min[axis] - origin - padding) * inverse;
-            let high = (quad.max[axis] - origin + padding) * inverse;
-            entry = entry.fast_max(low.fast_min(high));
-            exit = exit.fast_min(low.fast_max(high));
+            let low = (entries.min[axis] - origin - padding) * inverse;
+            let high = (entries.max[axis] - origin + padding) * inverse;
+            entry = entry.max(low.min(high));
+            exit = exit.min(low.max(high));
         }
         let entry = entry * (1.0 - SLACK);
         (entry, entry.simd_le(exit))

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::{Extent, Node, Place, Tree};
+use super::{Extent, MAX_HEIGHT, Node, Place, Tree};
 use crate::lanes::{LaneSet, WIDTH};
 use crate::{Shape, SpatialIndex, Vector};
 
@@ -11,6 +11,7 @@ impl<V: Vector> Tree<V> {
         let mut leaf_depths = Vec::new();
         assert_eq!(self.count_checked(self.root(), 0, &mut leaf_depths), self.ids.len());
         assert_eq!(self.ids.iter().count(), self.ids.len());
+        assert!(leaf_depths.iter().all(|&depth| depth <= MAX_HEIGHT));
         assert!(leaf_depths.windows(2).all(|pair| pair[0] == pair[1]), "leaves are at one depth");
     }
 

@@ -4,38 +4,18 @@ use super::{Extent, Node, Object, Place, Tree};
 use crate::Vector;
 use crate::lanes::{LaneSet, WIDTH};
 
-/// How much a child's own girth counts against it. Without this, a node that one huge object has stretched over the
-/// world would take every newcomer.
-const GIRTH_WEIGHT: f32 = 1.0 / 32.0;
-
 impl<V: Vector> Tree<V> {
     /// Adds an object whose id is in the id table.
     pub fn insert(&mut self, object: &Object<V>) {
         let extent = Extent::of_object(object);
-        let mut node = self.root();
-        if self.used_lanes(node).is_empty() {
+        if self.used_lanes(self.root()).is_empty() {
             let leaf = Node::leaf(self.leaves.allocate());
             self.put_child(Place::new(self.root, 0), leaf, extent);
         }
-        while !node.is_leaf() {
-            node = self.branch(node.number()).children[self.best_lane(node, extent)];
-        }
-        let place = self.make_room(node, extent);
+        let place = self.make_room(self.choose_leaf(extent), extent);
         self.put_object(place, object);
         self.refit_above(Node::leaf(place.node()));
         self.wear_down();
-    }
-
-    /// The child of a branch that would grow least by taking in the extent.
-    fn best_lane(&self, node: Node, extent: Extent<V>) -> usize {
-        let branch = self.branch(node.number());
-        let costs: [f32; WIDTH] = std::array::from_fn(|lane| {
-            let child = branch.get(lane);
-            child.union(extent).girth() - child.girth() * (1.0 - GIRTH_WEIGHT)
-        });
-        // Infinite extents give NaN, which must lose.
-        let rank = |&lane: &usize| costs[lane].abs().to_bits();
-        self.used_lanes(node).min_by_key(rank).expect("only an empty root has no child")
     }
 
     /// A free lane for the extent, in the node or, if that is full, in the nearer half of it.

@@ -6,6 +6,7 @@
 mod build;
 #[cfg(test)]
 mod check;
+mod choose;
 mod hilbert;
 mod insert;
 mod node;
@@ -21,6 +22,10 @@ use pool::{Link, Pool};
 use crate::Vector;
 use crate::id::IdTable;
 use crate::lanes::{LaneSet, VectorLanes};
+
+/// The most levels of branches. A node is born full or half full, and a tree is rebuilt before its changes outnumber
+/// its objects, so each level has had at most an eighth as many nodes as the one below, from under 2^28 objects.
+pub const MAX_HEIGHT: usize = 10;
 
 #[derive(Clone)]
 pub struct Tree<V: Vector> {

@@ -1,12 +1,16 @@
 //! The two kinds of node: leaves hold objects, and branches hold the extents of other nodes.
 
-use wide::f32x4;
+use bytemuck::{Pod, Zeroable};
+use fearless_simd::f32x16;
+use fearless_simd::prelude::*;
 
-use crate::lanes::{Lanes, QUADS, Quad, Quads, VectorLanes, WIDTH};
+use crate::lanes::{Entries, Lanes, VectorLanes, WIDTH};
+use crate::simd::with_simd;
 use crate::{Id, Shape, Vector};
 
 /// A leaf or a branch, by its number in its pool.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(transparent)]
 pub struct Node(u32);
 
 impl Node {
@@ -85,23 +89,13 @@ impl<V: Vector> Extent<V> {
     }
 
     #[inline(always)]
-    fn of_node(node: &impl Quads<V>) -> Self {
-        let mut min = V::per_axis(|_| f32x4::INFINITY);
-        let mut max = V::per_axis(|_| f32x4::NEG_INFINITY);
-        let mut layers = wide::u32x4::ZERO;
-        for quad in 0..QUADS {
-            let quad = node.quad(quad);
-            for axis in 0..V::AXES {
-                min[axis] = min[axis].fast_min(quad.min[axis] - quad.radius);
-                max[axis] = max[axis].fast_max(quad.max[axis] + quad.radius);
-            }
-            layers |= quad.layers;
+    fn of_entries<S: Simd>(entries: Entries<V, S>) -> Self {
+        let mut extent = Self::empty();
+        for axis in 0..V::AXES {
+            extent.min[axis] = (entries.min[axis] - entries.radius).reduce_min();
+            extent.max[axis] = (entries.max[axis] + entries.radius).reduce_max();
         }
-        Self {
-            min: V::from_fn(|axis| min[axis].fast_reduce_min()),
-            max: V::from_fn(|axis| max[axis].fast_reduce_max()),
-            layers: layers.to_array().into_iter().fold(0, |all, layers| all | layers),
-        }
+        Self { layers: entries.layers.to_array().into_iter().fold(0, |all, layers| all | layers), ..extent }
     }
 
     /// Makes up for the rounding of a centre plus or minus a radius.
@@ -156,14 +150,13 @@ impl<V: Vector> Branch<V> {
     }
 
     pub fn extent(&self) -> Extent<V> {
-        Extent::of_node(self)
+        with_simd!(promptest, simd => Extent::of_entries(self.entries(simd)))
     }
-}
 
-impl<V: Vector> Quads<V> for Branch<V> {
     #[inline(always)]
-    fn quad(&self, quad: usize) -> Quad<V> {
-        Quad { min: self.min.quad(quad), max: self.max.quad(quad), radius: f32x4::ZERO, layers: self.layers.quad(quad) }
+    pub fn entries<S: Simd>(&self, simd: S) -> Entries<V, S> {
+        let (min, max) = (self.min.load(simd), self.max.load(simd));
+        Entries { min, max, radius: f32x16::splat(simd, 0.0), layers: self.layers.load(simd) }
     }
 }
 
@@ -222,18 +215,18 @@ impl<V: Vector> LeafView<'_, V> {
 
     #[inline]
     pub fn extent(&self) -> Extent<V> {
-        Extent::of_node(self).rounded_outward()
+        with_simd!(promptest, simd => Extent::of_entries(self.entries(simd)).rounded_outward())
     }
-}
 
-impl<V: Vector> Quads<V> for LeafView<'_, V> {
     #[inline(always)]
-    fn quad(&self, quad: usize) -> Quad<V> {
-        let min = self.leaf.corners.quad(quad);
-        let max = match self.sizes {
-            Some(sizes) => V::per_axis(|axis| min[axis] + sizes.quad(quad)[axis]),
-            None => min,
-        };
-        Quad { min, max, radius: self.leaf.radii.quad(quad), layers: self.leaf.layers.quad(quad) }
+    pub fn entries<S: Simd>(&self, simd: S) -> Entries<V, S> {
+        let min = self.leaf.corners.load(simd);
+        let mut max = min;
+        if let Some(sizes) = self.sizes {
+            for axis in 0..V::AXES {
+                max[axis] += sizes.load(simd)[axis];
+            }
+        }
+        Entries { min, max, radius: self.leaf.radii.load(simd), layers: self.leaf.layers.load(simd) }
     }
 }

@@ -1,10 +1,12 @@
 //! Brings extents up to date with the objects under them.
 
-use super::{Extent, Node, Place, Tree};
-use crate::Vector;
+use super::{Extent, Node, Tree};
+use crate::{Id, Vector};
 
 /// The mean squared growth of nodes at which queries have slowed enough to pay for a build.
 const MAX_DECAY: f32 = 1.5;
+
+const SAMPLED_LEAVES: usize = 8;
 
 /// The growth of the nodes of one kind since they were fresh.
 #[derive(Default)]
@@ -34,17 +36,27 @@ impl<V: Vector> Tree<V> {
     }
 
     /// Moves objects without changing their leaves, then refits the whole tree, or rebuilds it if it has decayed.
-    pub fn move_in_place(&mut self, moves: impl Iterator<Item = (crate::Id, V)>) {
+    pub fn move_in_place(&mut self, moves: impl Iterator<Item = (Id, V)>) {
         for (id, center) in moves {
-            let place: Place = self.ids.place(id).expect("the ids were checked");
+            let place = self.ids.place(id).expect("the ids were checked");
             let size = self.sizes.get(place.node()).map_or(V::ORIGIN, |sizes| sizes.get(place.lane()));
             self.leaves.nodes[place.node()].corners.set(place.lane(), center - size * 0.5);
+        }
+        if self.is_scattered() {
+            return self.rebuild();
         }
         let mut decay = [Decay::default(), Decay::default()];
         self.refit_below(self.root(), &mut decay);
         if decay.iter().any(Decay::is_severe) {
             self.rebuild();
         }
+    }
+
+    /// Whether a sample of leaves shows at once that a refit would be wasted.
+    fn is_scattered(&self) -> bool {
+        let count = self.leaves.nodes.len();
+        let mut sample = (0..count).step_by(count / SAMPLED_LEAVES + 1).map(Node::leaf);
+        count > SAMPLED_LEAVES && sample.all(|leaf| self.growth(leaf, self.measure(leaf)).powi(2) > MAX_DECAY * 2.0)
     }
 
     fn refit_below(&mut self, node: Node, decay: &mut [Decay; 2]) -> Extent<V> {
