@@ -2,6 +2,7 @@
 
 mod collider;
 mod drawing;
+mod listener;
 mod mesh;
 mod nodes;
 mod patches;
@@ -65,7 +66,7 @@ pub struct CdlodTerrain {
     /// Up to four cameras or targets. Detail follows the nearest. When empty, it follows the current camera. In the editor
     /// it follows the editor's camera too.
     #[export]
-    #[var(set)]
+    #[var(get, set)]
     viewers: NodeList,
     /// Whether patches that no viewer can see are left out. They still cast shadows. A viewer that is no camera turns
     /// culling off. Turn it off yourself if a camera or a probe that is not a viewer sees the terrain.
@@ -113,7 +114,7 @@ pub struct CdlodTerrain {
     collision_radius: f64,
     /// The nodes, any number, that need solid ground when [member collision_radius] is above 0. When empty, the viewers.
     #[export]
-    #[var(set)]
+    #[var(get, set)]
     collision_targets: NodeList,
     /// The ground's friction and bounce.
     #[export_group(name = "")]
@@ -228,6 +229,19 @@ impl CdlodTerrain {
             self.base_mut().update_configuration_warnings();
             Ok(())
         });
+    }
+
+    /// Returns [member viewers].
+    // The generated getters of the two lists would be typed as plain arrays.
+    #[func]
+    fn get_viewers(&self) -> NodeList {
+        self.viewers.clone()
+    }
+
+    /// Returns [member collision_targets].
+    #[func]
+    fn get_collision_targets(&self) -> NodeList {
+        self.collision_targets.clone()
     }
 
     /// Sets [member viewers].

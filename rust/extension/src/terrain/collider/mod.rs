@@ -8,10 +8,10 @@ use bodies::BodySettings;
 use glam::Vec3;
 use godot::classes::Engine;
 use godot::prelude::*;
-use godot::signal::ConnectHandle;
 use tiles::{Coverage, Tiles};
 
 use super::CdlodTerrain;
+use super::listener::Listener;
 use super::nodes::nodes_in_tree;
 use crate::convert::ToGlam;
 use crate::error::{Checked, attempt, require};
@@ -22,7 +22,7 @@ pub struct Collision {
     tiles: Option<Tiles>,
     /// The physics space, while the node is in a world.
     space: Option<Rid>,
-    physics_frames: Option<ConnectHandle>,
+    physics_frames: Option<Listener>,
 }
 
 #[godot_api(secondary)]
@@ -85,17 +85,14 @@ impl CdlodTerrain {
         }
         // The tree's signal comes before every script's `_physics_process`, and whatever the node's process mode.
         let tree = self.base().get_tree();
-        self.collision.physics_frames =
-            Some(tree.signals().physics_frame().connect_other(&*self, Self::step_collision));
+        self.collision.physics_frames = Some(self.listen(tree.upcast(), "physics_frame", Self::step_collision));
         self.update_collision();
     }
 
     /// The node is leaving its world. The tiles are kept, so that a change of parent does not build them again.
     pub(super) fn stop_collision(&mut self) {
         self.collision.space = None;
-        if let Some(connection) = self.collision.physics_frames.take().filter(ConnectHandle::is_connected) {
-            connection.disconnect();
-        }
+        self.collision.physics_frames = None;
         if let Some(tiles) = &mut self.collision.tiles {
             tiles.bodies.leave_space();
         }

@@ -8,6 +8,7 @@ use godot::classes::{Material, Shader, ShaderMaterial};
 use godot::prelude::*;
 
 use super::shaders;
+use crate::terrain::listener::Listener;
 
 /// What the copy is made from. When any of it changes, the copy is made again.
 #[derive(PartialEq)]
@@ -130,8 +131,7 @@ impl Pass {
 
 /// Notices when a shader's code, or code that it includes, is edited.
 struct ShaderWatch {
-    shader: Gd<Shader>,
-    listener: Callable,
+    _listener: Listener,
     fired: Arc<AtomicBool>,
 }
 
@@ -139,19 +139,11 @@ impl ShaderWatch {
     fn new(shader: &Gd<Shader>) -> Self {
         let fired = Arc::new(AtomicBool::new(false));
         let flag = Arc::clone(&fired);
-        let listener = Callable::from_sync_fn("shader_changed", move |_| flag.store(true, Ordering::Relaxed));
-        let mut shader = shader.clone();
-        shader.connect("changed", &listener);
-        Self { shader, listener, fired }
+        let listener = Listener::new(shader.clone().upcast(), "changed", move || flag.store(true, Ordering::Relaxed));
+        Self { _listener: listener, fired }
     }
 
     fn has_fired(&self) -> bool {
         self.fired.load(Ordering::Relaxed)
-    }
-}
-
-impl Drop for ShaderWatch {
-    fn drop(&mut self) {
-        self.shader.disconnect("changed", &self.listener);
     }
 }

@@ -12,13 +12,13 @@ use std::time::{Duration, Instant};
 use godot::classes::rendering_server::ShadowCastingSetting;
 use godot::classes::{DisplayServer, Engine, Os, RenderingServer};
 use godot::prelude::*;
-use godot::signal::ConnectHandle;
 use material::Recipe;
 use plan::{Plan, View};
 use renderer::{Appearance, Renderer};
 pub use shaders::can_draw_terrain;
 
 use super::CdlodTerrain;
+use super::listener::Listener;
 use super::placement::Placement;
 use super::viewers::{Viewers, drawn_transform};
 use crate::heightmap::{Change, FieldWatcher};
@@ -33,7 +33,7 @@ pub struct Drawing {
     /// `None` outside a world.
     scenario: Option<Rid>,
     /// `None` on a headless server, which draws no frames.
-    frames: Option<ConnectHandle>,
+    frames: Option<Listener>,
     update_time: Duration,
     uploaded_bytes: usize,
 }
@@ -83,7 +83,7 @@ impl CdlodTerrain {
         }
         // This comes after every script has moved its camera, whatever the order of the nodes and their process modes.
         let server = RenderingServer::singleton();
-        self.drawing.frames = Some(server.signals().frame_pre_draw().connect_other(&*self, Self::update_drawing));
+        self.drawing.frames = Some(self.listen(server.upcast(), "frame_pre_draw", Self::update_drawing));
         // An idle editor or tool draws no frame until the server hears of a change, so there we look for changes first.
         let may_idle = Engine::singleton().is_editor_hint() || Os::singleton().is_in_low_processor_usage_mode();
         self.base_mut().set_process_internal(may_idle);
@@ -93,9 +93,7 @@ impl CdlodTerrain {
     pub(super) fn stop_drawing(&mut self) {
         self.drawing.scenario = None;
         self.drawing.withdraw();
-        if let Some(connection) = self.drawing.frames.take().filter(ConnectHandle::is_connected) {
-            connection.disconnect();
-        }
+        self.drawing.frames = None;
     }
 
     pub(super) fn update_drawing(&mut self) {
