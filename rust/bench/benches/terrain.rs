@@ -46,6 +46,8 @@ fn time_queries(table: &Table, field: &Heightfield) {
 
     let heights = || eyes.iter().map(|&(eye, _)| surface.height_at(eye)).collect::<Vec<_>>();
     table.time("Height", each(best_of(9, heights)));
+    let mut batch = vec![0.0; COUNT];
+    table.time("Height, in a batch", each(best_of(9, || surface.heights_at(eyes.iter().map(|eye| eye.0), &mut batch))));
     for (job, start, reach, end) in [
         ("Ray straight down", 500.0, 0.0, -500.0),
         ("Ray of 15 m", 0.0, 15.0, -1.0),

@@ -7,6 +7,7 @@ mod error;
 mod faces;
 mod heightfield;
 mod holes;
+mod march;
 mod nearest;
 mod noise;
 mod placed;

@@ -1,5 +1,7 @@
 //! A heightfield placed in the world, and the ground under a point.
 
+use std::hint::black_box;
+
 use glam::{Affine3A, DAffine3, DVec2, DVec3, UVec2, Vec3, Vec3Swizzles};
 
 use super::triangle::Triangle;
@@ -58,9 +60,36 @@ impl<'a> Surface<'a> {
         if !self.is_upright {
             return self.drop_onto(position).map(|hit| hit.position.y);
         }
-        let (triangle, point) = self.triangle_under(position)?;
+        self.triangle_under(position).map(|spot| self.height_on(spot))
+    }
+
+    /// [`Self::height_at`] for each position, with NaN for none. Scattered points are several times quicker this way.
+    pub fn heights_at(&self, positions: impl IntoIterator<Item = Vec3>, heights: &mut [f32]) {
+        const RUN: usize = 128;
+        let mut positions = positions.into_iter();
+        if !self.is_upright {
+            let slots = heights.iter_mut().zip(positions);
+            return slots.for_each(|(height, position)| *height = self.height_at(position).unwrap_or(f32::NAN));
+        }
+        let (samples, width) = (&self.field.heights, self.field.size().x as usize);
+        let mut spots = [None; RUN];
+        for heights in heights.chunks_mut(RUN) {
+            spots.iter_mut().for_each(|spot| *spot = positions.next().and_then(|at| self.triangle_under(at)));
+            // This loop only fills the cache. It is short, so many of its loads are under way at once.
+            black_box(spots.iter().flatten().fold(0, |bits, (triangle, _)| {
+                let first = self.field.index_of(triangle.cell);
+                bits ^ samples[first].to_bits() ^ samples[first + width + 1].to_bits()
+            }));
+            for (height, spot) in heights.iter_mut().zip(&spots) {
+                *height = spot.map_or(f32::NAN, |spot| self.height_on(spot));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn height_on(&self, (triangle, point): (Triangle, DVec2)) -> f32 {
         let height = self.field.plane(triangle).height_at(point) * self.height_scale;
-        Some((height * self.to_world.matrix3.y_axis.y + self.to_world.translation.y) as f32)
+        (height * self.to_world.matrix3.y_axis.y + self.to_world.translation.y) as f32
     }
 
     /// The unit normal of the triangle over or under `position`, or `None` off the map or over a hole.
@@ -77,9 +106,9 @@ impl<'a> Surface<'a> {
         let point = axes.x_axis.xz() * f64::from(position.x)
             + axes.z_axis.xz() * f64::from(position.z)
             + self.to_grid.translation.xz();
-        let point = self.snap_to_map(point);
-        let on_map = point.cmpge(DVec2::ZERO) & point.cmple(self.last_sample());
-        if on_map.all() { Some((self.field.triangle_under(point)?, point)) } else { None }
+        let is_on_map = |point: &DVec2| (point.cmpge(DVec2::ZERO) & point.cmple(self.last_sample())).all();
+        let point = Some(point).filter(is_on_map).or_else(|| Some(self.snap_to_map(point)).filter(is_on_map))?;
+        Some((self.field.triangle_under(point)?, point))
     }
 
     /// Moves each coordinate that only rounding has put off the map onto its border.

@@ -1,13 +1,14 @@
-//! Exact rays. A ray walks the min/max tree, rising over empty space and sinking where it comes near the ground, and
-//! meets the triangles of the cells that it crosses there.
+//! Exact rays: where one first meets the triangles of the cells that [`March`] finds for it.
 
 use glam::{BVec2, DVec2, DVec3, UVec2, Vec3, Vec3Swizzles};
+use rayon::prelude::*;
 
-use super::bounds::LEAF_SIDE;
+use super::march::{March, Stretch};
 use super::triangle::Triangle;
-use super::{HeightRange, Heightfield, Surface};
+use super::{HeightRange, Heightfield, SampleRect, Surface};
 
-const LEAF_SHIFT: u32 = LEAF_SIDE.ilog2();
+/// Fewer rays than this are done before other threads would have woken.
+const PARALLEL_RAYS: usize = 1000;
 
 /// Where a ray meets the ground.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,6 +37,20 @@ impl Surface<'_> {
         if length > 0.0 { self.first_hit(from.as_dvec3(), direction, 0.0, length) } else { None }
     }
 
+    /// [`Self::segment_cast`] between the `ends` of each of `count` segments. A thousand or more are shared out among
+    /// the processor's cores.
+    pub fn segment_casts(&self, count: usize, ends: impl Fn(usize) -> [Vec3; 2] + Sync) -> Vec<Option<SurfaceHit>> {
+        let cast = |segment| {
+            let [from, to] = ends(segment);
+            self.segment_cast(from, to)
+        };
+        if count < PARALLEL_RAYS {
+            (0..count).map(cast).collect()
+        } else {
+            (0..count).into_par_iter().map(cast).collect()
+        }
+    }
+
     pub(super) fn first_hit(&self, origin: DVec3, direction: DVec3, near: f64, far: f64) -> Option<SurfaceHit> {
         if !(origin.is_finite() && near <= far) {
             return None;
@@ -53,7 +68,6 @@ struct GridRay<'a> {
     start: DVec2,
     step: DVec2,
     inverse_step: DVec2,
-    is_forward: BVec2,
     start_height: f64,
     climb: f64,
     inverse_climb: f64,
@@ -80,7 +94,6 @@ impl<'a> GridRay<'a> {
             start: DVec2::select(snaps, border, origin.xz()),
             step: direction.xz(),
             inverse_step: inverse.xz(),
-            is_forward: direction.xz().cmpgt(DVec2::ZERO),
             start_height: origin.y,
             climb: direction.y,
             inverse_climb: inverse.y,
@@ -92,71 +105,32 @@ impl<'a> GridRay<'a> {
 
     #[inline]
     fn cast(&self) -> Option<(f64, Triangle)> {
-        let tree = &self.field.tree;
-        let last_cell = self.field.size() - 2;
-        let [low, high] = [DVec2::ZERO, (last_cell + 1).as_dvec2()].map(|side| (side - self.start) * self.inverse_step);
+        let last_sample = (self.field.size() - 1).as_dvec2();
+        let [low, high] = [DVec2::ZERO, last_sample].map(|side| (side - self.start) * self.inverse_step);
         let over_map = (low.min(high).max_element().max(self.near), low.max(high).min_element().min(self.far));
-        let (mut distance, end) = self.within(self.field.filled_range(), over_map)?;
+        let distances: [f64; 2] = self.within(self.field.filled_range(), over_map)?.into();
+        let ends = distances.map(|distance| self.point_at(distance).max(DVec2::ZERO).min(last_sample));
 
-        let mut cell = self.field.cell_under(self.point_at(distance));
-        let travel = (self.step.abs().max_element() * (end - distance)) as u32;
-        if travel < 2 {
-            return self.cross_cells(cell, UVec2::ZERO, last_cell, end);
+        if (ends[1] - ends[0]).abs().max_element() >= 1.0 {
+            let heights = distances.map(|distance| (self.start_height + self.climb * distance) / self.height_scale);
+            let stretch = Stretch { ends, heights, padding: self.padding / self.height_scale.abs() };
+            return March::new(self.field, stretch).find(|cell| self.hit_cell(cell));
         }
-        let mut level = ((travel >> (LEAF_SHIFT + 1) | 1).ilog2() as usize).min(tree.top());
-        loop {
-            let shift = LEAF_SHIFT + level as u32;
-            let square = cell >> shift;
-            let (first, last) = (square << shift, (((square + 1) << shift) - 1).min(last_cell));
-            let exits = self.exits(first, last);
-            let exit = exits.min_element();
-            if let Some((enter, leave)) = self.within(tree.levels[level].range(square), (distance, exit.min(end))) {
-                distance = enter;
-                cell = self.advance(cell, first, last, distance);
-                if level > 0 {
-                    level -= 1;
-                    continue;
-                }
-                if let Some(hit) = self.cross_cells(cell, first, last, leave) {
-                    return Some(hit);
-                }
-            }
-            if exit >= end {
-                return None;
-            }
-            distance = exit.max(distance);
-            cell = self.leave(self.advance(cell, first, last, distance), first, last, exits);
-            if cell.cmpgt(last_cell).any() {
-                return None;
-            }
-            level += usize::from(cell >> (shift + 1) != square >> 1 && level < tree.top());
-        }
-    }
-
-    /// Tests the cells from `cell` on, until the ray passes `end` or leaves the block from `first` to `last`.
-    #[inline]
-    fn cross_cells(&self, mut cell: UVec2, first: UVec2, last: UVec2, end: f64) -> Option<(f64, Triangle)> {
-        loop {
-            if let Some(hit) = self.hit_cell(cell) {
-                return Some(hit);
-            }
-            let exits = self.exits(cell, cell);
-            cell = self.leave(cell, cell, cell, exits);
-            if exits.min_element() > end || (cell.cmplt(first) | cell.cmpgt(last)).any() {
-                return None;
-            }
-        }
+        let [a, b] = ends.map(|end| self.field.cell_under(end));
+        let cells = SampleRect { start: a.min(b), end: a.max(b) + 1 }.samples();
+        cells.filter_map(|cell| self.hit_cell(cell)).min_by(|one, other| one.0.total_cmp(&other.0))
     }
 
     #[inline]
     fn hit_cell(&self, cell: UVec2) -> Option<(f64, Triangle)> {
-        match Triangle::pair(cell).map(|triangle| self.hit_triangle(triangle)) {
+        let [near, far] = Triangle::pair(cell);
+        match [self.hit_triangle(near), self.hit_triangle(far)] {
             [Some(one), Some(other)] => Some(if one.0 <= other.0 { one } else { other }),
             [one, other] => one.or(other),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn hit_triangle(&self, triangle: Triangle) -> Option<(f64, Triangle)> {
         let plane = self.field.plane(triangle);
         let gap = plane.height_at(self.start) * self.height_scale - self.start_height;
@@ -183,26 +157,5 @@ impl<'a> GridRay<'a> {
         let enter = DVec2::new(distances.min_element(), from).max_element();
         let leave = DVec2::new(distances.max_element(), to).min_element();
         (enter <= leave).then_some((enter, leave))
-    }
-
-    /// The distances at which the ray passes the block's far sides along x and z.
-    #[inline]
-    fn exits(&self, first: UVec2, last: UVec2) -> DVec2 {
-        (UVec2::select(self.is_forward, last + 1, first).as_dvec2() - self.start) * self.inverse_step
-    }
-
-    /// The cell at `distance`, held inside the block and never behind `cell`, so that rounding cannot make a loop.
-    #[inline]
-    fn advance(&self, cell: UVec2, first: UVec2, last: UVec2, distance: f64) -> UVec2 {
-        let (low, high) = (UVec2::select(self.is_forward, cell, first), UVec2::select(self.is_forward, last, cell));
-        self.point_at(distance).as_uvec2().max(low).min(high)
-    }
-
-    /// The cell across the side of the block that the ray passes first. Before column or row 0 it wraps round.
-    #[inline]
-    fn leave(&self, cell: UVec2, first: UVec2, last: UVec2, exits: DVec2) -> UVec2 {
-        let beyond = UVec2::select(self.is_forward, last + 1, first.wrapping_sub(UVec2::ONE));
-        let along_x = exits.x <= exits.y;
-        UVec2::select(BVec2::new(along_x, !along_x), beyond, cell)
     }
 }

@@ -71,14 +71,15 @@ impl Heightfield {
     }
 
     /// Written without a branch on the half, which a batch of scattered points could not predict.
-    #[inline]
+    #[inline(always)]
     pub(super) fn plane(&self, triangle: Triangle) -> Plane {
         let far = u32::from(triangle.is_far);
         let right_angle = triangle.cell + far;
         let height = |sample: UVec2| f64::from(self.heights[self.index_of(sample)]);
         let at_right_angle = height(right_angle);
-        let ends = [right_angle.with_x(triangle.cell.x + 1 - far), right_angle.with_y(triangle.cell.y + 1 - far)];
-        let slope = (DVec2::from(ends.map(height)) - at_right_angle) * (1.0 - 2.0 * f64::from(far));
+        let end = triangle.cell + (1 - far);
+        let slope = (DVec2::new(height(right_angle.with_x(end.x)), height(right_angle.with_y(end.y))) - at_right_angle)
+            * (1.0 - 2.0 * f64::from(far));
         Plane { anchor: right_angle.as_dvec2(), height: at_right_angle, slope }
     }
 

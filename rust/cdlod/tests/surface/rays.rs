@@ -55,6 +55,47 @@ fn heights_and_normals_are_those_of_the_triangles() {
     }
 }
 
+#[test]
+fn batches_of_any_size_agree_with_single_queries() {
+    for (seed, count) in (0..40).zip([0, 1, 128, 300, 2500].into_iter().cycle()) {
+        let rng = &mut Rng::with_seed(seed);
+        let scene = Scene::random(rng);
+        let (surface, mut heights) = (scene.surface(), vec![0.0; count]);
+        let ends: Vec<_> = (0..count).map(|_| [scene.random_point(rng), scene.random_point(rng)]).collect();
+        surface.heights_at(ends.iter().map(|ends| ends[0]), &mut heights);
+        let hits = surface.segment_casts(count, |segment| ends[segment]);
+        for (segment, &[from, to]) in ends.iter().enumerate() {
+            assert_eq!(Some(heights[segment]).filter(|height| !height.is_nan()), surface.height_at(from));
+            assert_eq!(hits[segment], surface.segment_cast(from, to));
+        }
+    }
+}
+
+/// Long, thin maps reach every level of the march, along both axes and in both directions.
+#[test]
+fn long_grazing_rays_hit_what_brute_force_hits() {
+    let mut hits = 0;
+    for (seed, size) in (0..).zip([[131_073, 2], [3, 70_001], [9000, 11], [20, 1100], [300, 300]]) {
+        let (rng, size) = (&mut Rng::with_seed(seed), UVec2::from(size));
+        let spikes = size.max_element() / 3;
+        let heights = (0..size.element_product()).map(|_| if rng.u32(..spikes) == 0 { 9.0 } else { rng.f32() });
+        let scene = Scene::plain(size, heights.collect());
+        let (surface, triangles) = (scene.surface(), scene.triangles());
+        for _ in 0..60 {
+            let [from, to] = [(); 2].map(|()| {
+                let point = Vec2::new(rng.f32(), rng.f32()) * (size - 1).as_vec2();
+                scene.place(point, between(rng, 0.8, 3.0)).as_vec3()
+            });
+            let expected = brute_force_hit(&triangles, from.as_dvec3(), (to - from).as_dvec3().normalize());
+            let found = surface.raycast(from, to - from, f32::INFINITY);
+            assert_eq!(found.is_some(), expected.is_some(), "{size}: {from} to {to}");
+            assert!(found.zip(expected).is_none_or(|(hit, (distance, _))| (hit.distance - distance).abs() < 1e-5));
+            hits += usize::from(found.is_some());
+        }
+    }
+    assert!((100..290).contains(&hits), "{hits} hits");
+}
+
 /// Whole and half coordinates put rays exactly on edges and corners, the border and the rims of holes among them.
 #[test]
 fn no_ray_slips_between_triangles() {

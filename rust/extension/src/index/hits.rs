@@ -1,5 +1,6 @@
 //! What ray queries give to scripts: one hit as an object, or many as packed arrays.
 
+use godot::meta::PackedElement;
 use godot::prelude::*;
 
 macro_rules! ray_results {
@@ -58,11 +59,11 @@ macro_rules! ray_results {
             /// Packs the hits, which come in the order of their segments.
             pub fn pack(hits: &[BatchHit<$Vector>]) -> Gd<Self> {
                 Gd::from_object(Self {
-                    rays: hits.iter().map(|hit| hit.ray as i32).collect(),
-                    ids: hits.iter().map(|hit| hit.id).collect(),
-                    distances: hits.iter().map(|hit| hit.distance).collect(),
-                    positions: hits.iter().map(|hit| hit.position).collect(),
-                    normals: hits.iter().map(|hit| hit.normal).collect(),
+                    rays: column(hits, |hit| hit.ray as i32),
+                    ids: column(hits, |hit| hit.id),
+                    distances: column(hits, |hit| hit.distance),
+                    positions: column(hits, |hit| hit.position),
+                    normals: column(hits, |hit| hit.normal),
                 })
             }
         }
@@ -71,6 +72,14 @@ macro_rules! ray_results {
 
 ray_results!(RayHit2D, RayBatch2D, Vector2, PackedVector2Array);
 ray_results!(RayHit3D, RayBatch3D, Vector3, PackedVector3Array);
+
+/// Collecting into a packed array would call the engine for every few items.
+fn column<Hit, T: PackedElement>(hits: &[Hit], field: impl Fn(&Hit) -> T) -> PackedArray<T> {
+    let mut column = PackedArray::new();
+    column.resize(hits.len());
+    column.as_mut_slice().iter_mut().zip(hits).for_each(|(slot, hit)| *slot = field(hit));
+    column
+}
 
 /// One entry of a [`RayBatch2D`] or a [`RayBatch3D`].
 pub struct BatchHit<Vector> {

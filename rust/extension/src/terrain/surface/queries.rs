@@ -43,11 +43,7 @@ impl CdlodTerrain {
             heights.resize(positions.len());
             let slots = heights.as_mut_slice();
             slots.fill(f32::NAN);
-            ask(&this, |surface| {
-                for (slot, position) in slots.iter_mut().zip(positions) {
-                    *slot = surface.height_at(position.glam()).unwrap_or(f32::NAN);
-                }
-            });
+            ask(&this, |surface| surface.heights_at(positions.iter().map(|position| position.glam()), slots));
             Ok(heights)
         });
         heights.unwrap_or_default()
@@ -85,7 +81,8 @@ impl CdlodTerrain {
     }
 
     /// Casts the segment from each point of `from` to the same point of `to`, as [method raycast] would, and returns the
-    /// hits of those that meet the ground. A segment of no length meets nothing.
+    /// hits of those that meet the ground. A segment of no length meets nothing. A thousand segments or more are
+    /// shared out among the processor's cores.
     #[func(gd_self)]
     fn raycast_many(this: Gd<Self>, from: PackedVector3Array, to: PackedVector3Array) -> Option<Gd<RayBatch3D>> {
         attempt("CdlodTerrain.raycast_many", || {
@@ -104,8 +101,9 @@ impl CdlodTerrain {
 }
 
 fn cast_segments(surface: &Surface, from: &[Vector3], to: &[Vector3]) -> Vec<BatchHit<Vector3>> {
-    let hits = from.iter().zip(to).enumerate().filter_map(|(ray, (from, to))| {
-        let hit = surface.segment_cast(from.glam(), to.glam())?;
+    let hits = surface.segment_casts(from.len(), |ray| [from[ray].glam(), to[ray].glam()]);
+    let hits = hits.into_iter().enumerate().filter_map(|(ray, hit)| {
+        let hit = hit?;
         let (position, normal) = (hit.position.engine(), hit.normal.engine());
         Some(BatchHit { ray, id: -1, distance: hit.distance as f32, position, normal })
     });
