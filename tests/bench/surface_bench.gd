@@ -6,6 +6,7 @@ const SIDE := 4096
 const TEN_TIMES_SIDE := 12953
 const RELIEF := 400.0
 const COUNT := 100_000
+const SMALL_BATCH := 500
 
 var random := RandomNumberGenerator.new()
 
@@ -98,12 +99,18 @@ func compare_rays(job: String, terrain: CdlodTerrain, from: PackedVector3Array, 
 			query.from = from[ray]
 			query.to = to[ray]
 			space.intersect_ray(query)
+	var cast_on_one_thread := func() -> void:
+		for first: int in range(0, COUNT, SMALL_BATCH):
+			terrain.raycast_many(from.slice(first, first + SMALL_BATCH), to.slice(first, first + SMALL_BATCH))
 	var ours := INF
+	var one_thread := INF
 	var rival := INF
 	for _round: int in 3:
 		ours = minf(ours, best_usec(terrain.raycast_many.bind(from, to), 1))
+		one_thread = minf(one_thread, best_usec(cast_on_one_thread, 1))
 		rival = minf(rival, best_usec(cast_in_engine, 1))
 	report("raycast_many, " + job, ours / COUNT, rival / COUNT, "µs", 3.0)
+	report("  in batches of %d, which use one thread" % SMALL_BATCH, one_thread / COUNT, rival / COUNT, "µs")
 
 	# The engine's f32 walk loses the odd ray along an edge.
 	var batch := terrain.raycast_many(from.slice(0, 5000), to.slice(0, 5000))

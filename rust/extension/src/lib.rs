@@ -2,7 +2,10 @@
 
 mod convert;
 mod error;
+mod ffi;
 mod heightmap;
+#[cfg(debug_assertions)]
+mod help;
 mod index;
 mod terrain;
 mod tree;
@@ -15,5 +18,12 @@ mod entry {
 
     // SAFETY: this is the library's only entry point, and the engine calls it through the `.gdextension` file.
     #[gdextension(entry_symbol = quadland_init)]
-    unsafe impl ExtensionLibrary for Quadland {}
+    unsafe impl ExtensionLibrary for Quadland {
+        #[cfg(debug_assertions)]
+        fn on_stage_init(stage: InitStage) {
+            if stage == InitStage::Editor {
+                crate::help::write_if_asked();
+            }
+        }
+    }
 }

@@ -112,11 +112,23 @@ impl<const D: usize> Bounds<D> {
         }
     }
 
+    /// Whether each child of `cell`, in a tree with this root, would have a centre strictly between its sides.
+    #[inline]
+    pub(crate) fn can_divide(&self, cell: Cell<D>) -> bool {
+        let reach = self.center.iter().map(|middle| f64::from(middle.abs())).sum::<f64>() + f64::from(self.span);
+        let is_far_above_rounding =
+            self.span_at(cell.depth + 1) > 2.0 * f64::from(f32::EPSILON) * reach + f64::from(f32::MIN_POSITIVE);
+        is_far_above_rounding || {
+            let marks = [0, 1, 2, 3, 4].map(|quarters| self.point_in(cell, quarters));
+            marks.windows(2).all(|pair| (0..D).all(|axis| pair[0][axis] < pair[1][axis]))
+        }
+    }
+
     /// The point that is some quarters of the way along the cell's diagonal.
     ///
     /// It comes from the root and whole numbers, not from the parent, so a position rounds the same from every cell.
     #[inline]
-    pub(crate) fn point_in(&self, cell: Cell<D>, quarters: i64) -> [f32; D] {
+    fn point_in(&self, cell: Cell<D>, quarters: i64) -> [f32; D] {
         let quarter = self.span_at(cell.depth + 1);
         array::from_fn(|axis| {
             let from_center = 4 * i64::from(cell.coordinates[axis]) + quarters - (2 << cell.depth);

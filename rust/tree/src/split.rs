@@ -39,11 +39,7 @@ impl<const D: usize> Tree<D> {
     /// Whether the cell is a leaf that is shallow enough, and large enough, to split.
     #[inline]
     pub fn can_split(&self, cell: Cell<D>, limits: Limits) -> bool {
-        cell.depth < limits.maximum_depth.min(DEPTH_LIMIT) && self.is_leaf(cell) && {
-            // Each child needs a centre that is strictly between its sides.
-            let marks = [0, 1, 2, 3, 4].map(|quarters| self.root_bounds().point_in(cell, quarters));
-            marks.windows(2).all(|pair| (0..D).all(|axis| pair[0][axis] < pair[1][axis]))
-        }
+        cell.depth < limits.maximum_depth.min(DEPTH_LIMIT) && self.is_leaf(cell) && self.root_bounds().can_divide(cell)
     }
 
     /// Checks that one more split would stay within the limit on cells.

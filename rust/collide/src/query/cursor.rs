@@ -136,7 +136,7 @@ impl<Q> Cursor<Q> {
         };
         let wanted = self.fetched.len().max(FIRST_FETCH);
         self.fetched.reserve(wanted);
-        self.fetched.extend(self.query.run(index, self.mask).filter(is_new).take(wanted));
+        self.fetched.extend(self.query.run(index, self.mask).by_ref().filter(is_new).take(wanted));
         self.exhausted = self.fetched.len() < self.taken + wanted;
     }
 }

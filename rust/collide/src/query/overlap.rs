@@ -41,9 +41,6 @@ pub fn touching<V: Vector, S: Simd>(leaf: LeafView<'_, V>, shape: &Shape<V>, pro
     hits
 }
 
-/// A round tests leaves until it has this many hits, or none is left.
-const ROUND_HITS: usize = 2 * WIDTH;
-
 /// The iterator of [`SpatialIndex::overlapping`](crate::SpatialIndex::overlapping).
 #[must_use = "iterators are lazy"]
 pub struct Overlapping<'a, V: Vector> {
@@ -52,7 +49,7 @@ pub struct Overlapping<'a, V: Vector> {
     mask: u32,
     branches: Stack<Node, { MAX_HEIGHT * WIDTH }>,
     leaves: Stack<Node, { 2 * WIDTH }>,
-    hits: Stack<Id, { ROUND_HITS + WIDTH }>,
+    hits: Stack<Id, { 2 * WIDTH }>,
     visits: usize,
 }
 
@@ -91,7 +88,7 @@ impl<'a, V: Vector> Overlapping<'a, V> {
                     self.branches.push_lanes(simd, &branch.children, lanes);
                 }
             }
-            while self.hits.len() < ROUND_HITS
+            while self.hits.len() < WIDTH
                 && let Some(node) = self.leaves.pop()
             {
                 self.visits += 1;

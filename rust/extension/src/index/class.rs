@@ -10,7 +10,7 @@ use crate::convert::{ToEngine, ToGlam};
 use crate::error::{Checked, attempt};
 
 macro_rules! index_class {
-    ($Index:ident, $Glam:ident, $Vector:ident, $Box:ident) => {
+    ($(#[doc = $example:tt])+ $Index:ident, $Glam:ident, $Vector:ident, $Box:ident) => {
         /// A fast, exact index of balls and boxes, which you query with `for` loops.
         ///
         /// A ball is a circle in 2D and a sphere in 3D. There is no world size to set and no rebuild to call: a query
@@ -19,11 +19,7 @@ macro_rules! index_class {
         /// An object is on some of 32 layers, and a query finds the objects that share a layer with its mask. Any
         /// thread may query or change an index.
         ///
-        /// ```gdscript
-        /// var id := index.add_ball(center, 8.0)
-        /// for hit in index.iter_ray(muzzle, direction):
-        ///     print(hit.id, " at ", hit.distance)
-        /// ```
+        $(#[doc = $example])+
         #[derive(GodotClass)]
         #[class(init, tool, base = RefCounted)]
         pub struct $Index {
@@ -54,9 +50,9 @@ macro_rules! index_class {
 
             /// Adds an axis-aligned box and returns its id, or -1 for bad input. A negative size counts as its `abs()`.
             #[func]
-            fn add_box(&self, r#box: $Box, #[opt(default = 1)] layers: i64) -> i64 {
+            fn add_box(&self, bounds: $Box, #[opt(default = 1)] layers: i64) -> i64 {
                 let add = || {
-                    let shape = Shape::aligned_box(r#box.position.glam(), r#box.size.glam())?;
+                    let shape = Shape::aligned_box(bounds.position.glam(), bounds.size.glam())?;
                     Ok(self.state.write().index.add(shape, low_bits(layers))?)
                 };
                 Self::attempt("add_box", add).map_or(-1, i64::from)
@@ -79,9 +75,9 @@ macro_rules! index_class {
 
             /// Sets a box's position and size. A ball becomes that box.
             #[func]
-            fn set_box(&self, id: i64, r#box: $Box) {
+            fn set_box(&self, id: i64, bounds: $Box) {
                 Self::attempt("set_box", || {
-                    let shape = Shape::aligned_box(r#box.position.glam(), r#box.size.glam())?;
+                    let shape = Shape::aligned_box(bounds.position.glam(), bounds.size.glam())?;
                     Ok(self.state.write().index.set_shape(id.into(), shape)?)
                 });
             }
@@ -176,5 +172,21 @@ macro_rules! index_class {
     };
 }
 
-index_class!(SpatialIndex2D, Vec2, Vector2, Rect2);
-index_class!(SpatialIndex3D, Vec3, Vector3, Aabb);
+index_class! {
+    /// ```gdscript
+    /// var index := SpatialIndex2D.new()
+    /// index.add_ball(Vector2.RIGHT * 50.0, 8.0)
+    /// for hit: RayHit2D in index.iter_ray(Vector2.ZERO, Vector2.RIGHT):
+    ///     print(hit.id, " at ", hit.distance)
+    /// ```
+    SpatialIndex2D, Vec2, Vector2, Rect2
+}
+index_class! {
+    /// ```gdscript
+    /// var index := SpatialIndex3D.new()
+    /// index.add_ball(Vector3.RIGHT * 50.0, 8.0)
+    /// for hit: RayHit3D in index.iter_ray(Vector3.ZERO, Vector3.RIGHT):
+    ///     print(hit.id, " at ", hit.distance)
+    /// ```
+    SpatialIndex3D, Vec3, Vector3, Aabb
+}

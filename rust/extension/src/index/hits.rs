@@ -1,10 +1,14 @@
 //! What ray queries give to scripts: one hit as an object, or many as packed arrays.
 
+use std::sync::OnceLock;
+
 use godot::meta::PackedElement;
 use godot::prelude::*;
 
+use crate::ffi::{Attachment, quick_getters};
+
 macro_rules! ray_results {
-    ($Hit:ident, $Batch:ident, $Vector:ident, $PackedVectors:ident) => {
+    ($Hit:ident, $Funcs:ident, $Batch:ident, $Vector:ident, $PackedVectors:ident) => {
         /// Where a ray, or a swept ball, meets an object.
         ///
         /// Ray queries return it. It is a read-only copy, so it may be kept after the object has moved or gone.
@@ -12,23 +16,60 @@ macro_rules! ray_results {
         #[class(no_init, base = RefCounted)]
         pub struct $Hit {
             /// The id of the object that was hit, or -1 for a terrain.
-            #[var(no_set)]
-            pub id: i64,
+            #[var(get = get_id, no_set)]
+            id: PhantomVar<i64>,
             /// The object's data at the time of the hit, or the terrain that was hit.
-            #[var(no_set)]
-            pub data: Variant,
+            #[var(get = get_data, no_set)]
+            data: PhantomVar<Variant>,
             /// How far the ray went before it touched the object.
-            #[var(no_set)]
-            pub distance: f64,
+            #[var(get = get_distance, no_set)]
+            distance: PhantomVar<f64>,
             /// How far along the ray it leaves the object again. It is `INF` for a terrain.
-            #[var(no_set)]
-            pub exit_distance: f64,
+            #[var(get = get_exit_distance, no_set)]
+            exit_distance: PhantomVar<f64>,
             /// The point of contact, on the object's surface. For a hit from inside, it is the ray's origin.
-            #[var(no_set)]
-            pub position: $Vector,
+            #[var(get = get_position, no_set)]
+            position: PhantomVar<$Vector>,
             /// The unit normal of the surface at the point of contact, or zero for a hit from inside.
-            #[var(no_set)]
-            pub normal: $Vector,
+            #[var(get = get_normal, no_set)]
+            normal: PhantomVar<$Vector>,
+            base: Base<RefCounted>,
+        }
+
+        #[godot_api]
+        impl $Hit {
+            pub fn create(hit: Hit<$Vector>) -> Gd<Self> {
+                let object = Gd::from_init_fn(|base| Self {
+                    id: PhantomVar::default(),
+                    data: PhantomVar::default(),
+                    distance: PhantomVar::default(),
+                    exit_distance: PhantomVar::default(),
+                    position: PhantomVar::default(),
+                    normal: PhantomVar::default(),
+                    base,
+                });
+                Self::values().on(&object).get_or_init(|| hit);
+                object
+            }
+
+            fn values() -> &'static Attachment<OnceLock<Hit<$Vector>>> {
+                static VALUES: Attachment<OnceLock<Hit<$Vector>>> = Attachment::new();
+                &VALUES
+            }
+
+            fn read<T: Default>(base: &Base<RefCounted>, field: impl FnOnce(&Hit<$Vector>) -> T) -> T {
+                Self::values().on_base(base).get().map(field).unwrap_or_default()
+            }
+        }
+
+        quick_getters! {
+            $Hit, $Funcs,
+            fn get_id(base) -> i64 { $Hit::read(base, |hit| hit.id) }
+            fn get_data(base) -> Variant { $Hit::read(base, |hit| hit.data.clone()) }
+            fn get_distance(base) -> f64 { $Hit::read(base, |hit| hit.distance) }
+            fn get_exit_distance(base) -> f64 { $Hit::read(base, |hit| hit.exit_distance) }
+            fn get_position(base) -> $Vector { $Hit::read(base, |hit| hit.position) }
+            fn get_normal(base) -> $Vector { $Hit::read(base, |hit| hit.normal) }
         }
 
         /// The first hits of many segments, as packed arrays.
@@ -70,8 +111,8 @@ macro_rules! ray_results {
     };
 }
 
-ray_results!(RayHit2D, RayBatch2D, Vector2, PackedVector2Array);
-ray_results!(RayHit3D, RayBatch3D, Vector3, PackedVector3Array);
+ray_results!(RayHit2D, __godot_RayHit2D_Funcs, RayBatch2D, Vector2, PackedVector2Array);
+ray_results!(RayHit3D, __godot_RayHit3D_Funcs, RayBatch3D, Vector3, PackedVector3Array);
 
 /// Collecting into a packed array would call the engine for every few items.
 fn column<Hit, T: PackedElement>(hits: &[Hit], field: impl Fn(&Hit) -> T) -> PackedArray<T> {
@@ -79,6 +120,16 @@ fn column<Hit, T: PackedElement>(hits: &[Hit], field: impl Fn(&Hit) -> T) -> Pac
     column.resize(hits.len());
     column.as_mut_slice().iter_mut().zip(hits).for_each(|(slot, hit)| *slot = field(hit));
     column
+}
+
+/// The properties of a [`RayHit2D`] or a [`RayHit3D`].
+pub struct Hit<Vector> {
+    pub id: i64,
+    pub data: Variant,
+    pub distance: f64,
+    pub exit_distance: f64,
+    pub position: Vector,
+    pub normal: Vector,
 }
 
 /// One entry of a [`RayBatch2D`] or a [`RayBatch3D`].

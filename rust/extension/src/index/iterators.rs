@@ -4,13 +4,18 @@
 //! an iterator uses the iterator's own cursor, and its state is just the current item. Each later loop gets a copy of
 //! the iterator, and its state is `[item, copy]`. So loops may nest, and a cursor is freed along with its loop.
 
+use std::marker::PhantomData;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use godot::meta::GodotType;
+use godot::meta::conv::ByValue;
+use godot::meta::shape::GodotShape;
 use godot::prelude::*;
 use quadland_collide::{Cursor, Query, Vector};
 
 use super::hits::{RayHit2D, RayHit3D};
 use super::state::{Shared, State};
+use crate::ffi::Attachment;
 
 /// Gives one loop its next item.
 type Steps = Box<dyn FnMut() -> Option<Variant>>;
@@ -49,10 +54,13 @@ impl Loops {
         let steps = self.first.set(Mutex::new(self.start.as_ref()?())).err()?;
         Some(Self { start: self.start.clone(), first: steps.into() })
     }
+}
 
-    fn step(&self) -> Option<Variant> {
-        self.first.get()?.lock().unwrap_or_else(PoisonError::into_inner)()
-    }
+/// Each iterator's query. Borrowing the instance for it would cost more than the rest of a step.
+static LOOPS: Attachment<OnceLock<Loops>> = Attachment::new();
+
+fn step(iterator: &Gd<impl GodotClass<Base = RefCounted>>) -> Option<Variant> {
+    LOOPS.on(iterator).get()?.first.get()?.lock().unwrap_or_else(PoisonError::into_inner)()
 }
 
 /// The item and the copy, if this is the state of a later loop.
@@ -66,6 +74,29 @@ fn store(mut holder: VarArray, state: Option<Variant>) -> bool {
     state.filter(|_| !holder.is_empty() && !holder.is_read_only()).map(|state| holder.set(0, &state)).is_some()
 }
 
+/// An item that scripts see as a `T`. Loops take it as a Variant, and so are spared a conversion there and back.
+struct Item<T>(Variant, PhantomData<T>);
+
+impl<T: GodotType> GodotConvert for Item<T> {
+    type Via = T;
+
+    fn godot_shape() -> GodotShape {
+        T::godot_shape()
+    }
+}
+
+impl<T: GodotType + FromGodot + Default> ToGodot for Item<T> {
+    type Pass = ByValue;
+
+    fn to_godot(&self) -> T {
+        self.0.try_to().unwrap_or_default()
+    }
+
+    fn to_variant(&self) -> Variant {
+        self.0.clone()
+    }
+}
+
 macro_rules! iterator_class {
     ($(#[doc = $doc:tt])+ $Iterator:ident yields $($Item:tt)+) => {
         $(#[doc = $doc])+
@@ -75,17 +106,17 @@ macro_rules! iterator_class {
         /// during the loop may be left out. Each loop runs the query afresh.
         #[derive(GodotClass)]
         #[class(no_init, tool, base = RefCounted)]
-        pub struct $Iterator {
-            loops: Loops,
-        }
+        pub struct $Iterator;
 
         impl $Iterator {
             pub fn over(loops: Option<Loops>) -> Gd<Self> {
-                Gd::from_object(Self { loops: loops.unwrap_or_default() })
+                let iterator = Gd::from_object(Self);
+                LOOPS.on(&iterator).get_or_init(|| loops.unwrap_or_default());
+                iterator
             }
 
             fn step_copy(copy: Variant) -> Option<Variant> {
-                let item = copy.try_to::<Gd<Self>>().ok()?.bind().loops.step()?;
+                let item = step(&copy.try_to::<Gd<Self>>().ok()?)?;
                 Some(VarArray::from(&[item, copy]).to_variant())
             }
         }
@@ -93,28 +124,27 @@ macro_rules! iterator_class {
         #[godot_api]
         impl $Iterator {
             /// Starts a `for` loop. The engine calls it.
-            #[func]
-            fn _iter_init(&self, state: VarArray) -> bool {
-                match self.loops.begin() {
+            #[func(gd_self)]
+            fn _iter_init(this: Gd<Self>, state: VarArray) -> bool {
+                match LOOPS.on(&this).get().and_then(Loops::begin) {
                     Some(copy) => store(state, Self::step_copy(Self::over(Some(copy)).to_variant())),
-                    None => store(state, self.loops.step()),
+                    None => store(state, step(&this)),
                 }
             }
 
             /// Advances a `for` loop. The engine calls it.
-            #[func]
-            fn _iter_next(&self, state: VarArray) -> bool {
+            #[func(gd_self)]
+            fn _iter_next(this: Gd<Self>, state: VarArray) -> bool {
                 match state.get(0).as_ref().and_then(later_loop) {
                     Some((_, copy)) => store(state, Self::step_copy(copy)),
-                    None => store(state, self.loops.step()),
+                    None => store(state, step(&this)),
                 }
             }
 
             /// The current item of a `for` loop. The engine calls it.
-            // It is static because borrowing an instance costs more than the rest of the call.
             #[func]
-            fn _iter_get(state: Variant) -> $($Item)+ {
-                later_loop(&state).map_or(state, |(item, _)| item).try_to().unwrap_or_default()
+            fn _iter_get(state: Variant) -> Item<$($Item)+> {
+                Item(later_loop(&state).map_or(state, |(item, _)| item), PhantomData)
             }
         }
     };

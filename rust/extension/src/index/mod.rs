@@ -10,4 +10,4 @@ mod queries;
 mod space;
 mod state;
 
-pub use hits::{BatchHit, RayBatch3D, RayHit3D};
+pub use hits::{BatchHit, Hit, RayBatch3D, RayHit3D};

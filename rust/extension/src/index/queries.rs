@@ -58,8 +58,8 @@ macro_rules! queries {
 
             /// For a `for` loop: the id of each object that touches a box, in no particular order.
             #[func]
-            fn iter_box(&self, r#box: $Box, #[opt(default = ALL_LAYERS)] mask: i64) -> Gd<SpatialIdIterator> {
-                let shape = Shape::aligned_box(r#box.position.glam(), r#box.size.glam());
+            fn iter_box(&self, bounds: $Box, #[opt(default = ALL_LAYERS)] mask: i64) -> Gd<SpatialIdIterator> {
+                let shape = Shape::aligned_box(bounds.position.glam(), bounds.size.glam());
                 SpatialIdIterator::over(Self::attempt("iter_box", || self.state.overlap_loops(shape, mask)))
             }
 
@@ -114,8 +114,8 @@ macro_rules! queries {
 
             /// The ids of `iter_box` as one array. This is the faster way when you need them all.
             #[func]
-            fn query_box(&self, r#box: $Box, #[opt(default = ALL_LAYERS)] mask: i64) -> PackedInt64Array {
-                let shape = Shape::aligned_box(r#box.position.glam(), r#box.size.glam());
+            fn query_box(&self, bounds: $Box, #[opt(default = ALL_LAYERS)] mask: i64) -> PackedInt64Array {
+                let shape = Shape::aligned_box(bounds.position.glam(), bounds.size.glam());
                 Self::attempt("query_box", || self.state.overlapping(shape, mask)).unwrap_or_default()
             }
 

@@ -5,7 +5,7 @@ use godot::meta::PackedElement;
 use godot::prelude::*;
 use quadland_collide::{Error, Id, RayHit, Shape, Vector};
 
-use super::hits::{RayHit2D, RayHit3D};
+use super::hits::{Hit, RayHit2D, RayHit3D};
 use crate::convert::{ToEngine, ToGlam};
 
 /// The default mask.
@@ -26,7 +26,7 @@ macro_rules! impl_space {
             fn hit(hit: RayHit<Self>, data: Variant) -> Gd<$Hit> {
                 let RayHit { distance, exit_distance, .. } = hit;
                 let (position, normal) = (hit.position.engine(), hit.normal.engine());
-                Gd::from_object($Hit { id: hit.id.into(), data, distance, exit_distance, position, normal })
+                $Hit::create(Hit { id: hit.id.into(), data, distance, exit_distance, position, normal })
             }
         }
     };

@@ -7,11 +7,11 @@ use godot::global::weakref;
 use godot::prelude::*;
 use quadland_tree::{Bounds, Cell, Tree};
 
-use super::ffi::Virtual;
 use super::objects::ObjectTable;
 use super::seat::Seat;
 use super::space::CellClass;
 use crate::error::{Checked, require};
+use crate::ffi::Virtual;
 
 /// Owned by the root's [`Seat`].
 pub struct Arena<C: CellClass<D>, const D: usize>(RwLock<Cells<C, D>>);

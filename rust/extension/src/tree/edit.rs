@@ -6,11 +6,11 @@ use godot::prelude::*;
 use quadland_tree::{Cell, Cursor, DEPTH_LIMIT, Error, Limits, Region, Tree};
 
 use super::arena::{Arena, Cells};
-use super::ffi::{Condition, Virtual};
 use super::handle::Rooted;
 use super::seat::require_fresh;
 use super::space::CellClass;
 use crate::error::Checked;
+use crate::ffi::{Condition, Virtual};
 
 const PROTOTYPE: &str = "_prototype";
 

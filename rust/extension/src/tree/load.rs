@@ -3,12 +3,12 @@
 use godot::prelude::*;
 use quadland_tree::{Bounds, Cell, Links, Tree};
 
-use super::ffi::Virtual;
 use super::handle::{Handle, Rooted};
 use super::save::{FORMAT, NO_CELL, flat_fields, key};
 use super::seat::{Seat, require_fresh};
 use super::space::{CellClass, FlatClass, Vector};
 use crate::error::{Checked, require};
+use crate::ffi::Virtual;
 
 /// A save that has passed every check.
 pub struct Save<const D: usize> {

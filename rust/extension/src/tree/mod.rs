@@ -10,7 +10,6 @@ mod arena;
 mod arguments;
 mod classes;
 mod edit;
-mod ffi;
 mod handle;
 mod image;
 mod load;

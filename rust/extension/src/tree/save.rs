@@ -3,10 +3,10 @@
 use godot::prelude::*;
 use quadland_tree::{Bounds, Cell, Links};
 
-use super::ffi::Virtual;
 use super::handle::Rooted;
 use super::space::{CellClass, FlatClass, FlatFields, Vector};
 use crate::error::Checked;
+use crate::ffi::Virtual;
 
 /// The version of the saved form that is written, and the newest that is read.
 pub const FORMAT: i64 = 1;

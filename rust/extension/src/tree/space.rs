@@ -7,8 +7,8 @@ use godot::obj::bounds::{DeclUser, MemRefCounted};
 use godot::obj::{Bounds, NewGd};
 use godot::prelude::*;
 
-use super::ffi::Attachment;
 use super::seat::Seat;
+use crate::ffi::Attachment;
 
 /// `QuadTreeQuadrant` or `OcTreeOctant`, and the types that go with it.
 pub trait CellClass<const D: usize>: PlainClass {

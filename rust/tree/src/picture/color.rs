@@ -5,6 +5,9 @@ use std::array;
 use super::Pixel;
 use crate::{Cell, Error, Limits, Picture, Pixels, QuadTree};
 
+/// Pixels that are ruled out together.
+const RUN: usize = 16;
+
 impl QuadTree {
     /// Splits every leaf with a pixel whose red, green and blue differ from `color`'s by at most `tolerance` in sum.
     ///
@@ -65,11 +68,23 @@ impl Target {
     fn for_bytes<const CHANNELS: usize>(self) -> impl Fn(&[[u8; CHANNELS]]) -> bool {
         let differences: [[f64; 256]; 3] =
             array::from_fn(|channel| array::from_fn(|level| self.difference([level as u8; 3], channel)));
+        let matches = move |pixel: &[u8; CHANNELS]| {
+            let [red, green, blue] = array::from_fn(|channel| differences[channel][usize::from(pixel[channel])]);
+            red + green + blue <= self.tolerance
+        };
+        // A rough test in whole levels vectorises, and rules out most runs. Rounding costs it half a level a channel.
+        let levels = self.color.map(|channel| i32::from((channel * 255.0).round() as u8));
+        let too_far = i32::from((self.tolerance * 255.0 + 3.0) as u16);
+        let may_match = move |run: &[[u8; CHANNELS]; RUN]| {
+            let distances = run.iter().map(|pixel| {
+                let word = i32::from_le_bytes(array::from_fn(|channel| pixel.get(channel).copied().unwrap_or(0)));
+                (0..3).map(|channel| ((word >> (8 * channel) & 255) - levels[channel]).abs()).sum::<i32>()
+            });
+            distances.fold(0, |signs, distance| signs | (distance - too_far)) < 0
+        };
         move |row| {
-            row.iter().any(|pixel| {
-                let [red, green, blue] = array::from_fn(|channel| differences[channel][usize::from(pixel[channel])]);
-                red + green + blue <= self.tolerance
-            })
+            let (runs, rest) = row.as_chunks();
+            runs.iter().any(|run| may_match(run) && run.iter().any(&matches)) || rest.iter().any(&matches)
         }
     }
 }

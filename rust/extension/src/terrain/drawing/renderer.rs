@@ -3,7 +3,7 @@
 use glam::UVec2;
 use godot::classes::rendering_server::ShadowCastingSetting;
 use godot::prelude::*;
-use quadland_cdlod::{Camera, Heightfield, Viewer};
+use quadland_cdlod::{Camera, Cdlod, Heightfield, Viewer};
 
 use super::instances::{Instances, Pose, Shape};
 use super::material::{PrivateMaterial, Recipe};
@@ -33,6 +33,8 @@ pub struct Renderer {
     material: PrivateMaterial,
     table: PatchTable,
     map: Option<MapTextures>,
+    /// The settings whose ranges the material has.
+    cdlod: Option<Cdlod>,
 }
 
 impl Renderer {
@@ -55,15 +57,19 @@ impl Renderer {
 
     /// Sends a new plan, and the viewers that it was made for. Returns the bytes sent.
     pub fn upload_plan(&mut self, plan: &Plan, view: &View) -> usize {
-        let cdlod = view.cdlod;
-        let ranges = (0..LEVELS).map(|level| cdlod.morph_range(level).engine());
+        if self.cdlod.replace(view.cdlod) != Some(view.cdlod) {
+            let ranges = (0..LEVELS).map(|level| view.cdlod.morph_range(level).engine());
+            self.material.set("_cdlod_morph_ranges", PackedVector2Array::from_iter(ranges));
+        }
         let position = |viewer: &Viewer| Vector3::new(viewer.cell().x, viewer.clearance(), viewer.cell().y);
         let viewers = view.camera.viewers().iter().map(position).cycle().take(Camera::MAX_VIEWERS);
-        self.material.set("_cdlod_morph_ranges", PackedVector2Array::from_iter(ranges));
-        self.material.set("_cdlod_viewers", PackedVector3Array::from_iter(viewers));
+        self.material.set("_cdlod_viewers", PackedVector3Array::from(Vec::from_iter(viewers)));
 
+        let capacity = self.table.capacity();
         let table_bytes = self.table.set(plan.entries());
-        self.material.set("_cdlod_patches", self.table.texture().cloned());
+        if self.table.capacity() != capacity {
+            self.material.set("_cdlod_patches", self.table.texture().cloned());
+        }
         table_bytes + size_of::<[Vector3; Camera::MAX_VIEWERS]>()
     }
 

@@ -6,7 +6,7 @@ use quadland_cdlod::Surface;
 use super::registry::ask;
 use crate::convert::{ToEngine, ToGlam};
 use crate::error::{Checked, attempt, require};
-use crate::index::{BatchHit, RayBatch3D, RayHit3D};
+use crate::index::{BatchHit, Hit, RayBatch3D, RayHit3D};
 use crate::terrain::CdlodTerrain;
 
 #[godot_api(secondary)]
@@ -70,7 +70,7 @@ impl CdlodTerrain {
             require!(max_distance >= 0.0, "max_distance is {max_distance}; it must be 0 or more");
             Ok(ask(&this, |surface| surface.raycast(origin.glam(), direction.glam(), max_distance as f32)).flatten())
         })??;
-        Some(Gd::from_object(RayHit3D {
+        Some(RayHit3D::create(Hit {
             id: -1,
             data: this.to_variant(),
             distance: hit.distance,

@@ -113,7 +113,7 @@ macro_rules! cell_class {
 
         const _: () = {
             use $crate::error::{Checked, Refusal, attempt};
-            use $crate::tree::ffi::{Attachment, Getter, on_registration, register_getter};
+            use $crate::ffi::{Attachment, quick_getters};
             use $crate::tree::seat::Seat;
             use $crate::tree::space::CellClass;
 
@@ -144,51 +144,20 @@ macro_rules! cell_class {
                 }
             }
 
-            // Scripts read these two in their innermost loops, so they are registered by hand.
-            struct Center;
-            struct Span;
-
-            impl Getter for Center {
-                type Class = $Cell;
-                type Value = $Vector;
-
-                fn get(base: &Base<RefCounted>) -> $Vector {
-                    $Vector::from_array($Cell::seats().on_base(base).bounds().center)
-                }
+            quick_getters! {
+                $Cell, $Funcs,
+                fn get_center(base) -> $Vector { $Vector::from_array($Cell::seats().on_base(base).bounds().center) }
+                fn get_span(base) -> f64 { $Cell::seats().on_base(base).bounds().span.into() }
             }
 
-            impl Getter for Span {
-                type Class = $Cell;
-                type Value = f64;
-
-                fn get(base: &Base<RefCounted>) -> f64 {
-                    $Cell::seats().on_base(base).bounds().span.into()
-                }
-            }
-
-            on_registration!($Cell, || {
-                register_getter::<Center>($Funcs::get_center);
-                register_getter::<Span>($Funcs::get_span);
-            });
-
-            // For each accessor that is not a `#[func]` of the property's own type, `#[var]` wants a name and a
-            // function to check. `set_children` takes any array, so that an untyped one gets our error too.
-            #[allow(non_upper_case_globals, reason = "gdext looks them up by the accessors' names")]
+            // `set_children` takes any array, so that an untyped one gets our error too. `#[var]` wants a name and a
+            // function of the property's own type to check.
+            #[allow(non_upper_case_globals, reason = "gdext looks it up by the accessor's name")]
             impl $Funcs {
-                const get_center: &'static str = "get_center";
-                const get_span: &'static str = "get_span";
                 const set_any_children: &'static str = Self::set_children;
             }
 
             impl $Cell {
-                fn get_center(&self) -> $Vector {
-                    Center::get(&self.base)
-                }
-
-                fn get_span(&self) -> f64 {
-                    Span::get(&self.base)
-                }
-
                 fn set_any_children(&self, children: Array<Gd<Self>>) {
                     self.set_children(children.upcast_any_array());
                 }

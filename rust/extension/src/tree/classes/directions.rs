@@ -10,8 +10,8 @@ macro_rules! neighbor_methods {
     ) => {
         const STEPS: &[[i8; $D]] = &[$($($step,)?)+];
 
-        $crate::tree::ffi::on_registration!($Tree, || {
-            $crate::tree::ffi::register_enum::<$Tree>(stringify!($Enum), &[$((stringify!($DIRECTION), $value)),+]);
+        $crate::ffi::on_registration!($Tree, || {
+            $crate::ffi::register_enum::<$Tree>(stringify!($Enum), &[$((stringify!($DIRECTION), $value)),+]);
         });
 
         #[godot_api(secondary)]

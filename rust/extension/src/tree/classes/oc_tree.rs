@@ -11,7 +11,7 @@ use super::queries::query_methods;
 use super::saving::saving_methods;
 use super::tree::tree_class;
 use crate::error::Checked;
-use crate::tree::ffi::Virtual;
+use crate::ffi::Virtual;
 use crate::tree::handle::Rooted;
 use crate::tree::load::Save;
 use crate::tree::{arguments, outline};

@@ -12,7 +12,7 @@ use super::queries::query_methods;
 use super::saving::saving_methods;
 use super::tree::tree_class;
 use crate::error::{Checked, require};
-use crate::tree::ffi::Virtual;
+use crate::ffi::Virtual;
 use crate::tree::handle::Rooted;
 use crate::tree::image::with_picture;
 use crate::tree::load::Save;

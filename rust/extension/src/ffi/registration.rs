@@ -19,6 +19,41 @@ macro_rules! on_registration {
 }
 pub(crate) use on_registration;
 
+/// Declares getters for `#[var(get = ...)]` that scripts call in their innermost loops: see [`register_getter`].
+///
+/// `$Funcs` is the struct in which gdext looks up the engine's name for an accessor.
+macro_rules! quick_getters {
+    ($Class:ident, $Funcs:ident, $(fn $name:ident($base:ident) -> $Value:ty $body:block)+) => {$(
+        const _: () = {
+            use $crate::ffi::{Getter, on_registration, register_getter};
+
+            struct Quick;
+
+            impl Getter for Quick {
+                type Class = $Class;
+                type Value = $Value;
+
+                fn get($base: &Base<RefCounted>) -> $Value $body
+            }
+
+            on_registration!($Class, || register_getter::<Quick>($Funcs::$name));
+
+            // For an accessor that is not a `#[func]`, `#[var]` wants a name and a function to check.
+            #[allow(non_upper_case_globals, reason = "gdext looks it up by the accessor's name")]
+            impl $Funcs {
+                const $name: &'static str = stringify!($name);
+            }
+
+            impl $Class {
+                fn $name(&self) -> $Value {
+                    Quick::get(&self.base)
+                }
+            }
+        };
+    )+};
+}
+pub(crate) use quick_getters;
+
 /// Registers constants as a named enum, which scripts can use as a type.
 pub fn register_enum<C: GodotClass>(name: &str, members: &[(&str, i64)]) {
     let enumerators = members.iter().map(|&(member, value)| IntegerConstant::new(member, value)).collect();
@@ -37,10 +72,14 @@ pub trait Getter {
 ///
 /// # Safety
 /// Its layout must be the engine's.
-pub unsafe trait PlainValue: ToGodot + Copy {}
+pub unsafe trait PlainValue: ToGodot {}
 
 // SAFETY: typed calls return every float as a double.
 unsafe impl PlainValue for f64 {}
+// SAFETY: and every integer in 64 bits.
+unsafe impl PlainValue for i64 {}
+// SAFETY: gdext's `Variant` is a transparent wrapper of the engine's.
+unsafe impl PlainValue for Variant {}
 // SAFETY: gdext's vectors are `repr(C)` twins of the engine's.
 unsafe impl PlainValue for Vector2 {}
 // SAFETY: as above.
@@ -86,6 +125,6 @@ unsafe extern "C" fn typed_call<G: Getter>(
     _arguments: *const sys::GDExtensionConstTypePtr,
     result: sys::GDExtensionTypePtr,
 ) {
-    // SAFETY: the engine passes a living instance of the class, and room for the registered return type.
-    unsafe { result.cast::<G::Value>().write(G::get(as_storage::<G::Class>(instance).base())) }
+    // SAFETY: the engine passes a living instance of the class, and a value of the return type to replace.
+    unsafe { *result.cast::<G::Value>() = G::get(as_storage::<G::Class>(instance).base()) }
 }

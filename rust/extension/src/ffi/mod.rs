@@ -1,4 +1,4 @@
-//! The few things that the trees need from the engine's C interface, behind safe functions.
+//! The few things that we need from the engine's C interface, behind safe functions.
 
 #![allow(unsafe_code, reason = "gdext has no safe form of these, or one that panics or is several times slower")]
 
@@ -7,6 +7,6 @@ mod registration;
 mod script;
 
 pub use attachment::Attachment;
-pub(super) use registration::on_registration;
 pub use registration::{Getter, register_enum, register_getter};
+pub(crate) use registration::{on_registration, quick_getters};
 pub use script::{Condition, Virtual};
