@@ -22,7 +22,7 @@ func _ready() -> void:
 ## First, while the allocator has no freed memory: a copy into pages that were already touched is ten times quicker, and
 ## a game's loading has none. A software driver's copies into its textures are part of our time.
 func bench_from_heights_to_ready() -> void:
-	(await _add_terrain(65)).free()
+	await _add_terrain(65)  # This one pays for compiling the shader.
 	for side: int in [SIDE, TEN_TIMES_SIDE]:
 		var size := Vector2i(side, side)
 		var heights := PackedFloat32Array(range(side))
@@ -31,6 +31,7 @@ func bench_from_heights_to_ready() -> void:
 		var copy_array := func() -> void:
 			var copy := heights.duplicate()
 			copy[0] = 0.0  # Until it is written to, a copy shares the original's memory.
+		_touch_memory(6 * 4 * heights.size())
 		var copy_usec := best_usec(copy_array)
 
 		var terrain := CdlodTerrain.new()
@@ -105,6 +106,13 @@ func bench_updates_between_software_frames() -> void:
 	var usec := await _median_of_frames(_fly.bind(terrain), terrain)
 	check(terrain.get_stats().patches > 0)
 	report_limit("An update with cold caches, of %d µs" % usec, usec / _empty_call_usec(terrain), "empty calls")
+
+
+## A virtual machine pays several times more for a page that it has not used lately. The repeated copy never meets one.
+func _touch_memory(byte_count: int) -> void:
+	var words := PackedInt64Array()
+	words.resize(byte_count / 8)
+	words.fill(1)
 
 
 func _fly(frame: int, terrain: CdlodTerrain) -> void:

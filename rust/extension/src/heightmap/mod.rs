@@ -11,6 +11,7 @@ use glam::UVec2;
 use godot::classes::{Image, Os};
 use godot::prelude::*;
 use quadland_cdlod::{Heightfield, SampleRect};
+use rayon::prelude::*;
 pub use shared::{Change, FieldWatcher, SharedField, WatchedField};
 
 use crate::convert::{ToEngine, ToGlam};
@@ -96,7 +97,9 @@ impl CdlodHeightmap {
     #[func]
     fn from_heights(size: Vector2i, heights: PackedFloat32Array) -> Option<Gd<Self>> {
         attempt("CdlodHeightmap.from_heights", || {
-            Ok(Self::from_field(Heightfield::new(map_size(size)?, heights.to_vec())?))
+            // Most of a large copy's time goes to fresh pages of memory, which threads can take side by side.
+            let (size, heights) = (map_size(size)?, heights.as_slice().par_iter().with_min_len(1 << 18).copied());
+            Ok(Self::from_field(Heightfield::new(size, heights.collect())?))
         })
     }
 

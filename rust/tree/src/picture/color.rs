@@ -2,11 +2,11 @@
 
 use std::array;
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x16};
+
 use super::Pixel;
 use crate::{Cell, Error, Limits, Picture, Pixels, QuadTree};
-
-/// Pixels that are ruled out together.
-const RUN: usize = 16;
 
 impl QuadTree {
     /// Splits every leaf with a pixel whose red, green and blue differ from `color`'s by at most `tolerance` in sum.
@@ -72,19 +72,50 @@ impl Target {
             let [red, green, blue] = array::from_fn(|channel| differences[channel][usize::from(pixel[channel])]);
             red + green + blue <= self.tolerance
         };
-        // A rough test in whole levels vectorises, and rules out most runs. Rounding costs it half a level a channel.
-        let levels = self.color.map(|channel| i32::from((channel * 255.0).round() as u8));
-        let too_far = i32::from((self.tolerance * 255.0 + 3.0) as u16);
-        let may_match = move |run: &[[u8; CHANNELS]; RUN]| {
-            let distances = run.iter().map(|pixel| {
-                let word = i32::from_le_bytes(array::from_fn(|channel| pixel.get(channel).copied().unwrap_or(0)));
-                (0..3).map(|channel| ((word >> (8 * channel) & 255) - levels[channel]).abs()).sum::<i32>()
-            });
-            distances.fold(0, |signs, distance| signs | (distance - too_far)) < 0
-        };
-        move |row| {
-            let (runs, rest) = row.as_chunks();
-            runs.iter().any(|run| may_match(run) && run.iter().any(&matches)) || rest.iter().any(&matches)
+        let sieve = Sieve::<CHANNELS>::new(self.color, self.tolerance);
+        move |mut row| {
+            while let Some(bytes) = row.as_flattened().first_chunk() {
+                let run;
+                (run, row) = row.split_at(Sieve::<CHANNELS>::PIXELS);
+                if sieve.may_match(bytes) && run.iter().any(&matches) {
+                    return true;
+                }
+            }
+            row.iter().any(&matches)
         }
+    }
+}
+
+/// A rough test in whole levels, which rules out the pixels of a SIMD register at once.
+struct Sieve<const CHANNELS: usize> {
+    levels: [u8; 16],
+    /// All bits set but at the first byte of each whole pixel.
+    ignored: [u8; 16],
+    most: u8,
+}
+
+impl<const CHANNELS: usize> Sieve<CHANNELS> {
+    const PIXELS: usize = 16 / CHANNELS;
+
+    fn new(color: [f32; 3], tolerance: f64) -> Self {
+        let starts_pixel = |byte: usize| byte.is_multiple_of(CHANNELS) && byte / CHANNELS < Self::PIXELS;
+        Self {
+            levels: array::from_fn(|byte| {
+                color.get(byte % CHANNELS).map_or(0, |channel| (channel * 255.0).round() as u8)
+            }),
+            ignored: array::from_fn(|byte| if starts_pixel(byte) { 0 } else { u8::MAX }),
+            // Rounding costs up to half a level in each channel.
+            most: (tolerance * 255.0 + 2.0) as u8,
+        }
+    }
+
+    #[inline(always)]
+    fn may_match(&self, bytes: &[u8; 16]) -> bool {
+        dispatch!(Level::baseline(), simd => {
+            let (bytes, levels) = (u8x16::load_array_ref(simd, bytes), u8x16::load_array_ref(simd, &self.levels));
+            let red = bytes.max(levels) - bytes.min(levels);
+            let sums = red.saturating_add(red.shift_elements_left::<1>(0)).saturating_add(red.shift_elements_left::<2>(0));
+            (sums | u8x16::load_array_ref(simd, &self.ignored)).simd_le(self.most).any_true()
+        })
     }
 }

@@ -8,8 +8,10 @@ use godot::classes::rendering_device::Limit;
 use godot::classes::{Image, ImageTexture, RenderingServer, Texture2DArray};
 use godot::prelude::*;
 use quadland_cdlod::{Heightfield, Region, SampleRect, TileLayout};
+use rayon::prelude::*;
 
 use super::plan::PatchEntry;
+use crate::ffi::SendBytes;
 
 /// The layers that every OpenGL device allows. Compatibility does not tell its real limit.
 const GUARANTEED_LAYERS: u32 = 256;
@@ -30,7 +32,9 @@ impl MapTextures {
         let limit = device.and_then(|device| device.limit_get(Limit::MAX_TEXTURE_ARRAY_LAYERS).try_into().ok());
         let layout = TileLayout::new(Region::of(field), limit.unwrap_or(GUARANTEED_LAYERS));
 
-        let (heights, slopes) = (0..layout.layer_count()).map(|layer| pictures(&layout, layer, field)).unzip();
+        let layers: Vec<_> =
+            (0..layout.layer_count()).into_par_iter().map(|layer| texels(&layout, layer, field)).collect();
+        let (heights, slopes) = layers.into_iter().map(|texels| pictures(&layout, texels)).unzip();
         let [heights, slopes] = [heights, slopes].map(|layers: Vec<_>| {
             let mut texture = Texture2DArray::new_gd();
             texture.create_from_images(&layers.into_iter().collect());
@@ -43,7 +47,7 @@ impl MapTextures {
     pub fn refresh(&mut self, field: &Heightfield, edits: &[SampleRect]) -> usize {
         let layers: BTreeSet<_> = edits.iter().flat_map(|&edit| self.layout.layers_touching(edit)).collect();
         for &layer in &layers {
-            let (heights, slopes) = pictures(&self.layout, layer, field);
+            let (heights, slopes) = pictures(&self.layout, texels(&self.layout, layer, field));
             self.heights.update_layer(&heights, layer as i32);
             self.slopes.update_layer(&slopes, layer as i32);
         }
@@ -106,14 +110,17 @@ impl PatchTable {
     }
 }
 
-fn pictures(layout: &TileLayout, layer: u32, field: &Heightfield) -> (Gd<Image>, Gd<Image>) {
-    let (mut heights, mut slopes) = (PackedByteArray::new(), PackedByteArray::new());
-    heights.resize(layout.height_bytes());
-    slopes.resize(layout.slope_bytes());
-    layout.write(layer, field, heights.as_mut_slice(), slopes.as_mut_slice());
+/// A layer's heights and slopes.
+fn texels(layout: &TileLayout, layer: u32, field: &Heightfield) -> [SendBytes; 2] {
+    let [mut heights, mut slopes] = [layout.height_bytes(), layout.slope_bytes()].map(SendBytes::with_len);
+    layout.write(layer, field, heights.0.as_mut_slice(), slopes.0.as_mut_slice());
+    [heights, slopes]
+}
+
+fn pictures(layout: &TileLayout, [heights, slopes]: [SendBytes; 2]) -> (Gd<Image>, Gd<Image>) {
     (
-        picture(layout.height_texels(), Format::RGBA8, false, &heights),
-        picture(layout.slope_texels(), Format::RGH, true, &slopes),
+        picture(layout.height_texels(), Format::RGBA8, false, &heights.0),
+        picture(layout.slope_texels(), Format::RGH, true, &slopes.0),
     )
 }
 
