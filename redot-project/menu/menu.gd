@@ -5,7 +5,7 @@ extends Node
 const PAGES: Array[String] = ["flyover", "walk", "quadtree", "carve", "octree", "balls", "shooting_range"]
 
 var page: Node
-var _heightmap: Resource
+var _heightmap: CdlodHeightmap
 var _notice := "Drop a heightmap file on the window to see it"
 
 @onready var overlay: CanvasLayer = %Overlay
@@ -15,8 +15,8 @@ var _notice := "Drop a heightmap file on the window to see it"
 
 func _ready() -> void:
 	for page_name: String in PAGES:
-		var path := "res://pages/%s/%s.gd" % [page_name, page_name]
-		_tabs.add_tab(load(path).TITLE if ResourceLoader.exists(path) else page_name)
+		var script: Script = load("res://pages/%s/%s.gd" % [page_name, page_name])
+		_tabs.add_tab(script.get_script_constant_map()["TITLE"])
 	_tabs.tab_clicked.connect(func(tab: int) -> void: open_page(PAGES[tab]))
 	get_window().files_dropped.connect(func(paths: PackedStringArray) -> void: open_heightmap(paths[0]))
 
@@ -44,7 +44,7 @@ func open_page(page_name: String) -> void:
 
 ## Shows the file on the open page, or on the first one if the open page has no terrain.
 func open_heightmap(path: String) -> bool:
-	var heightmap: Resource = ClassDB.class_call_static("CdlodHeightmap", "load_file", path)
+	var heightmap := CdlodHeightmap.load_file(path)
 	if heightmap == null:
 		_notice = "%s could not be read; the console says why" % path.get_file()
 		return false

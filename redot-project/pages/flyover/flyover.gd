@@ -20,8 +20,7 @@ const LEAST_RELIEF := 0.09
 
 
 func _ready() -> void:
-	var map := CdlodHeightmap.from_noise(Vector2i(1025, 1025), 1)
-	set_heightmap(map)
+	set_heightmap(CdlodHeightmap.from_noise(Vector2i(1025, 1025), 1))
 
 
 func _unhandled_key_input(event: InputEvent) -> void:
