@@ -1,11 +1,13 @@
 //! Builds, tests, measures and packages Quadland. Run `cargo xtask --help`.
 
 mod addon;
+mod api;
 mod bench;
 mod demo;
 mod engine;
 mod files;
 mod lint;
+mod package;
 mod process;
 mod project;
 mod report;
@@ -36,6 +38,10 @@ enum Task {
     Lint,
     /// Measures Quadland and its rivals side by side
     Bench(bench::Options),
+    /// Makes the zip that users unpack into their projects
+    Package(package::Options),
+    /// Writes docs/reference from the editor's help, and adds new members to tests/api.txt
+    Reference,
 }
 
 fn main() -> ExitCode {
@@ -45,6 +51,8 @@ fn main() -> ExitCode {
         Task::Test(options) => test::run(&options),
         Task::Lint => lint::run(),
         Task::Bench(options) => bench::run(&options),
+        Task::Package(options) => package::run(&options),
+        Task::Reference => api::update(),
     };
     if let Err(error) = result {
         eprintln!("error: {error:#}");

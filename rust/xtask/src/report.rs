@@ -1,5 +1,6 @@
 //! The running account of a test or benchmark run.
 
+use std::ops::Add;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
@@ -29,6 +30,17 @@ impl Outcome {
     pub fn for_want_of(reason: &str) -> Result<Self> {
         ensure!(!workspace::in_ci(), "{reason}, and CI never skips");
         Ok(Self::skipped(reason))
+    }
+}
+
+impl Add for Outcome {
+    type Output = Self;
+
+    fn add(mut self, other: Self) -> Self {
+        self.passed += other.passed;
+        self.skipped.extend(other.skipped);
+        self.remarks.extend(other.remarks);
+        self
     }
 }
 

@@ -92,6 +92,33 @@ func test_a_saved_scene_keeps_the_settings_and_the_viewers() -> void:
 	check_equal(_terrain.viewers, [camera])
 
 
+## The file is never rewritten: a new format gets a new one.
+func test_a_scene_from_the_first_release_opens_whole() -> void:
+	var old: CdlodTerrain = load("res://fixtures/scenes/terrain_version_1.tscn").instantiate()
+	add_child(old)
+	var camera := old.get_node("Camera")
+	var expected := {
+		"height_scale": 2.5,
+		"patch_size": 32,
+		"detail_range": 200.0,
+		"morph_ratio": 0.25,
+		"viewers": [camera],
+		"frustum_culling": false,
+		"cast_shadow": GeometryInstance3D.SHADOW_CASTING_SETTING_DOUBLE_SIDED,
+		"render_layers": 6,
+		"debug_view": CdlodTerrain.DEBUG_VIEW_LEVELS,
+		"collision_enabled": false,
+		"collision_layer": 12,
+		"collision_mask": 5,
+		"collision_radius": 40.0,
+		"collision_targets": [old.get_node("Player"), camera],
+	}
+	for property: String in expected:
+		check_equal(old.get(property), expected[property], property)
+	check_equal(old.heightmap.get_size(), Vector2i(3, 2))
+	check_equal([old.material.get_shader_parameter("rock_slope"), old.physics_material.friction], [25.0, 0.5])
+
+
 func _check_warnings(expected: Array) -> void:
 	var warnings := _terrain.get_warnings()
 	if check_equal(warnings.size(), expected.size(), str(warnings)):

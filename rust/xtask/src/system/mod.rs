@@ -1,33 +1,38 @@
 //! Checks of the whole product, each in a scratch project made from a folder of `tests/system`.
 
+mod editor;
 mod export;
 mod import;
+mod package;
 mod runner;
 mod sample_files;
+mod samples;
 
 use std::path::Path;
 
 use anyhow::Result;
 
 use crate::engine::Engine;
-use crate::files;
 use crate::project::Project;
 use crate::report::Outcome;
 use crate::scenes::Scene;
+use crate::{api, files};
 
 /// A check gets the engine, and the path of the library under test.
 type Check = fn(&Engine, &Path) -> Result<Outcome>;
 
-pub const CHECKS: &[(&str, Check)] =
-    &[("system/runner", runner::check), ("system/import", import::check), ("system/export", export::check)];
+pub const CHECKS: &[(&str, Check)] = &[
+    ("system/runner", runner::check),
+    ("system/api", api::check),
+    ("system/samples", samples::check),
+    ("system/import", import::check),
+    ("system/editor", editor::check),
+    ("system/export", export::check),
+    ("system/package", package::check),
+];
 
 /// Runs a `TestCase` script of an imported scratch project, once for each choice in its header.
 fn run_script(project: &Project, script: &str) -> Result<Outcome> {
-    let mut total = Outcome::default();
-    for scene in Scene::runs_of(script, &files::read(&project.folder.join(script))?)? {
-        let outcome = scene.run(project, "")?;
-        total.passed += outcome.passed;
-        total.skipped.extend(outcome.skipped);
-    }
-    Ok(total)
+    let runs = Scene::runs_of(script, &files::read(&project.folder.join(script))?)?;
+    runs.iter().try_fold(Outcome::default(), |total, scene| Ok(total + scene.run(project, "")?))
 }

@@ -1,0 +1,25 @@
+extends TestCase
+# renderers: forward_plus, mobile, gl_compatibility
+
+
+func test_every_shader_draws_a_terrain() -> void:
+	var viewport := SubViewport.new()
+	viewport.size = Vector2i(64, 64)
+	viewport.transparent_bg = true
+	viewport.render_target_update_mode = SubViewport.UPDATE_ALWAYS
+	add_child(viewport)
+	var terrain := CdlodTerrain.new()
+	terrain.heightmap = CdlodHeightmap.from_noise(Vector2i(65, 65))
+	viewport.add_child(terrain)
+	var camera := Camera3D.new()
+	viewport.add_child(camera)
+	camera.rotation_degrees.x = -90
+	camera.position.y = terrain.get_height(Vector3.ZERO) + 10
+
+	for file: String in DirAccess.get_files_at("res://samples"):
+		if file.ends_with(".gdshader"):
+			var material := ShaderMaterial.new()
+			material.shader = load("res://samples/" + file)
+			terrain.material = material
+			var picture: Image = await capture(viewport)
+			check_equal(picture.detect_alpha(), Image.ALPHA_NONE, file)
