@@ -25,6 +25,8 @@
 
 mod lod;
 mod surface;
+mod workers;
 
 pub use lod::*;
 pub use surface::*;
+pub use workers::{stop_workers, with_workers};

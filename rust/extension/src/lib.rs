@@ -25,5 +25,11 @@ mod entry {
                 crate::help::write_if_asked();
             }
         }
+
+        fn on_stage_deinit(stage: InitStage) {
+            if stage == InitStage::Scene {
+                quadland_cdlod::stop_workers();
+            }
+        }
     }
 }

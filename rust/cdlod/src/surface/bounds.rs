@@ -4,6 +4,7 @@ use glam::UVec2;
 use rayon::prelude::*;
 
 use super::SampleRect;
+use crate::with_workers;
 
 /// Cells along the side of a leaf. The whole tree then takes a sixth of a byte a sample.
 pub(super) const LEAF_SIDE: u32 = 8;
@@ -104,7 +105,7 @@ impl BoundsTree {
         if squares.area() < PARALLEL_LEAVES {
             rows.chunks_mut(width).enumerate().for_each(measure);
         } else {
-            rows.par_chunks_mut(width).enumerate().for_each(measure);
+            with_workers(|| rows.par_chunks_mut(width).enumerate().for_each(measure));
         }
 
         for index in 1..self.levels.len() {

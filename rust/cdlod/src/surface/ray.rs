@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use super::march::{March, Stretch};
 use super::triangle::Triangle;
 use super::{HeightRange, Heightfield, SampleRect, Surface};
+use crate::with_workers;
 
 /// Fewer rays than this are done before other threads would have woken.
 const PARALLEL_RAYS: usize = 1000;
@@ -47,7 +48,7 @@ impl Surface<'_> {
         if count < PARALLEL_RAYS {
             (0..count).map(cast).collect()
         } else {
-            (0..count).into_par_iter().map(cast).collect()
+            with_workers(|| (0..count).into_par_iter().map(cast).collect())
         }
     }
 

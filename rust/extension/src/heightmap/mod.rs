@@ -10,7 +10,7 @@ mod storage;
 use glam::UVec2;
 use godot::classes::{Image, Os};
 use godot::prelude::*;
-use quadland_cdlod::{Heightfield, SampleRect};
+use quadland_cdlod::{Heightfield, SampleRect, with_workers};
 use rayon::prelude::*;
 pub use shared::{Change, FieldWatcher, SharedField, WatchedField};
 
@@ -99,7 +99,7 @@ impl CdlodHeightmap {
         attempt("CdlodHeightmap.from_heights", || {
             // Most of a large copy's time goes to fresh pages of memory, which threads can take side by side.
             let (size, heights) = (map_size(size)?, heights.as_slice().par_iter().with_min_len(1 << 18).copied());
-            Ok(Self::from_field(Heightfield::new(size, heights.collect())?))
+            Ok(Self::from_field(Heightfield::new(size, with_workers(|| heights.collect()))?))
         })
     }
 

@@ -3,6 +3,8 @@
 use glam::{IVec2, UVec2, Vec2};
 use rayon::prelude::*;
 
+use crate::with_workers;
+
 /// Numbers, row by row.
 pub struct Grid {
     pub size: UVec2,
@@ -12,8 +14,11 @@ pub struct Grid {
 impl Grid {
     pub fn from_fn(size: UVec2, value_at: impl Fn(UVec2) -> f32 + Sync) -> Self {
         let mut values = vec![0.0; size.x as usize * size.y as usize];
-        values.par_chunks_mut(size.x as usize).enumerate().with_min_len(32).for_each(|(z, row)| {
-            row.iter_mut().zip(0..).for_each(|(value, x)| *value = value_at(UVec2::new(x, z as u32)));
+        let rows = values.par_chunks_mut(size.x as usize).enumerate().with_min_len(32);
+        with_workers(|| {
+            rows.for_each(|(z, row)| {
+                row.iter_mut().zip(0..).for_each(|(value, x)| *value = value_at(UVec2::new(x, z as u32)));
+            })
         });
         Self { size, values }
     }

@@ -7,7 +7,7 @@ use godot::classes::image::Format;
 use godot::classes::rendering_device::Limit;
 use godot::classes::{Image, ImageTexture, RenderingServer, Texture2DArray};
 use godot::prelude::*;
-use quadland_cdlod::{Heightfield, Region, SampleRect, TileLayout};
+use quadland_cdlod::{Heightfield, Region, SampleRect, TileLayout, with_workers};
 use rayon::prelude::*;
 
 use super::plan::PatchEntry;
@@ -32,8 +32,9 @@ impl MapTextures {
         let limit = device.and_then(|device| device.limit_get(Limit::MAX_TEXTURE_ARRAY_LAYERS).try_into().ok());
         let layout = TileLayout::new(Region::of(field), limit.unwrap_or(GUARANTEED_LAYERS));
 
-        let layers: Vec<_> =
-            (0..layout.layer_count()).into_par_iter().map(|layer| texels(&layout, layer, field)).collect();
+        let layers: Vec<_> = with_workers(|| {
+            (0..layout.layer_count()).into_par_iter().map(|layer| texels(&layout, layer, field)).collect()
+        });
         let (heights, slopes) = layers.into_iter().map(|texels| pictures(&layout, texels)).unzip();
         let [heights, slopes] = [heights, slopes].map(|layers: Vec<_>| {
             let mut texture = Texture2DArray::new_gd();
