@@ -49,7 +49,7 @@ func test_a_bad_edit_gives_one_error_and_changes_nothing() -> void:
 	for heights in [[0], [0, -INF]]:
 		expect_error("heights")
 		_map.set_region(Rect2i(0, 0, 2, 1), heights)
-	for cell_size in [Vector2.ZERO, Vector2(-1, 1), Vector2(NAN, 1), Vector2.INF]:
+	for cell_size in [Vector2.ZERO, Vector2(-1, 1), Vector2(NAN, 1), Vector2.INF, Vector2(1, 1e-30), Vector2(3e38, 1)]:
 		expect_error("cell_size")
 		_map.cell_size = cell_size
 	check_equal([Files.heights_of(_map), _map.cell_size], [[1, 2, 3, 4, 5, 6], Vector2.ONE])

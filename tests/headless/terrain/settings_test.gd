@@ -19,6 +19,7 @@ func test_the_defaults_raise_no_warning() -> void:
 
 func test_a_bad_value_gives_one_error_and_changes_nothing() -> void:
 	var bad_values := {
+		height_scale = [NAN, INF, -3e38],
 		patch_size = [0, -16, 257, 1 << 40],
 		detail_range = [-1.0, NAN, INF],
 		morph_ratio = [-0.1, 1.1, NAN],

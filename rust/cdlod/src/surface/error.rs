@@ -30,8 +30,8 @@ pub enum HeightfieldError {
         /// The height.
         value: f32,
     },
-    /// The cell size is not positive and finite.
-    #[error("cell_size is ({}, {}); both sides must be positive and finite", .0.x, .0.y)]
+    /// The cell size is out of range.
+    #[error("cell_size is ({:?}, {:?}); both sides must be from 1e-6 to 1e9", .0.x, .0.y)]
     CellSize(Vec2),
     /// A region reaches outside the map.
     #[error(

@@ -1,6 +1,7 @@
 //! The grid of heights, and its edits.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 
 use glam::{UVec2, Vec2};
 
@@ -10,6 +11,9 @@ use super::{HeightRange, HeightfieldError, SampleRect};
 
 /// How far beyond an edit the stand-in heights of holes follow it, in samples.
 const STAND_IN_REACH: u32 = 2;
+
+/// Beyond these, the volume of a cell or the width of a map leaves the range of `f32`, in which physics works.
+const CELL_SIDES: RangeInclusive<f32> = 1e-6..=1e9;
 
 /// A grid of heights with a min/max tree over it. Columns run along +x and rows along +z.
 ///
@@ -82,9 +86,9 @@ impl Heightfield {
         self.cell_size
     }
 
-    /// Sets the distance between samples, which must be positive and finite.
+    /// Sets the distance between samples, which must be from 1e-6 to 1e9.
     pub fn set_cell_size(&mut self, cell_size: Vec2) -> Result<(), HeightfieldError> {
-        if !(cell_size.is_finite() && cell_size.min_element() > 0.0) {
+        if !(CELL_SIDES.contains(&cell_size.x) && CELL_SIDES.contains(&cell_size.y)) {
             return Err(HeightfieldError::CellSize(cell_size));
         }
         self.cell_size = cell_size;

@@ -182,7 +182,7 @@ impl CdlodTerrain {
     #[func]
     fn set_height_scale(&mut self, height_scale: f64) {
         attempt("CdlodTerrain.set_height_scale", || {
-            require!((height_scale as f32).is_finite(), "height_scale is {height_scale:?}; it must be finite");
+            require!(height_scale.abs() <= 1e6, "height_scale is {height_scale:?}; it must be from -1e6 to 1e6");
             self.height_scale = height_scale;
             self.publish_surface();
             self.base_mut().update_configuration_warnings();
