@@ -120,14 +120,19 @@ vec4 splat_weights(vec4 splat) {
 	return total > NEGLIGIBLE ? weights / total : vec4(1.0, 0.0, 0.0, 0.0);
 }
 
+// For `vector[index]`, which makes the engine's shader optimiser give up and say so in the log.
+float component(vec4 vector, int index) {
+	return dot(vector, vec4(equal(ivec4(index), ivec4(0, 1, 2, 3))));
+}
+
 // One layer's textures, projected onto the plane of `right` and `up`. `across` and `down` are a pixel's sides.
 Surface project_layer(int layer, vec3 right, vec3 up, vec3 position, vec3 across, vec3 down) {
-	mat3 plane = mat3(right, -up, vec3(0.0)) * (1.0 / layer_size[layer]);
+	mat3 plane = mat3(right, -up, vec3(0.0)) * (1.0 / component(layer_size, layer));
 	vec3 coordinates = vec3((position * plane).xy, float(layer));
 	vec2 dx = (across * plane).xy;
 	vec2 dy = (down * plane).xy;
 
-	Surface surface = Surface(vec3(1.0), vec3(0.0), PLAIN_ROUGHNESS[layer]);
+	Surface surface = Surface(vec3(1.0), vec3(0.0), component(PLAIN_ROUGHNESS, layer));
 	if (cdlod_has_layer_albedo) {
 		surface.albedo = textureGrad(layer_albedo, coordinates, dx, dy).rgb;
 	}
@@ -151,7 +156,7 @@ Surface blend_layers(vec4 weights, vec3 position, vec3 normal, vec3 across, vec3
 	Surface sum = Surface(vec3(0.0), vec3(0.0), 0.0);
 	for (int layer = 0; layer < 4; layer++) {
 		for (int side = 0; side < 3; side++) {
-			float weight = weights[layer] * sides[side];
+			float weight = component(weights, layer) * component(vec4(sides, 0.0), side);
 			if (weight > NEGLIGIBLE) {
 				Surface part = project_layer(layer, rights[side], ups[side], position, across, down);
 				sum.albedo += weight * part.albedo;

@@ -94,17 +94,18 @@ func test_a_headless_server_holds_no_texture_yet_knows_its_patches() -> void:
 	var camera := Camera3D.new()
 	camera.position.y = 2.0
 	add_child(camera)
-	await frames(2)
-	var objects := Performance.get_monitor(Performance.OBJECT_COUNT)
 	var terrain := _terrain(map)
 	await frames(2)
 	var stats := terrain.get_stats()
 	check_equal([stats.texture_bytes, stats.uploaded_bytes], [0, 0])
-	check_equal(Performance.get_monitor(Performance.OBJECT_COUNT), objects + 1, "no texture, mesh or material exists")
 	check_equal(
 		[stats.selected_patches, stats.triangles], [terrain.select(camera.position).size(), stats.patches * 512]
 	)
 	check(stats.patches > 0 and stats.patches < stats.selected_patches / 2)
+	# No `await` may come between the counts, as it makes objects of its own.
+	var objects := Performance.get_monitor(Performance.OBJECT_COUNT)
+	terrain.free()
+	check_equal(Performance.get_monitor(Performance.OBJECT_COUNT), objects - 1, "no texture, mesh or material existed")
 
 
 func _flat(side: int) -> CdlodHeightmap:

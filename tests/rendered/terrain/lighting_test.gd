@@ -35,7 +35,7 @@ func test_a_ridge_behind_the_camera_casts_its_shadow_into_view() -> void:
 
 func test_double_sided_shadows_stop_light_that_enters_under_the_rim() -> void:
 	var stage := await _stage_before_a_wall(257)
-	var near_the_wall := Vector3(0.0, 0.0, -2.0)
+	var near_the_wall := Vector3(0.0, 0.0, 12.0)
 	stage.camera.position.z = 30.0
 	check((await stage.color_at(near_the_wall)).g > 0.4)
 	stage.terrain.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_DOUBLE_SIDED

@@ -59,6 +59,7 @@ func test_normal_and_roughness_layers_change_the_light() -> void:
 
 	material.set_shader_parameter("layer_normal", null)
 	sun.rotation = Vector3(-PI / 2.0, 0.0, 0.0)
+	stage.look_down(16.0, PLAIN + Vector3.UP * 210.0)
 	var matt := (await stage.color_at(PLAIN)).b
 	material.set_shader_parameter(
 		"layer_roughness", _layers([Color(0.15, 0.15, 0.15), Color.WHITE, Color.WHITE, Color.WHITE])

@@ -53,11 +53,11 @@ fn place(Sample { language, line, code }: &Sample, page: &str, project: &Path) -
     let file = project.join("samples").join(format!("{}_{line}", page.replace(['/', '.'], "_")));
     match *language {
         "gdscript" if code.iter().any(|text| text.starts_with("extends ")) => {
-            files::write(&file.with_extension("gd"), code.join("\n"))
+            files::write(&file.with_extension("gd"), code.join("\n") + "\n")
         }
         "gdscript" => files::write(
             &file.with_extension("gd"),
-            format!("extends Node3D\nfunc _ready() -> void:\n\t{}", code.join("\n\t")),
+            format!("extends Node3D\nfunc _ready() -> void:\n\t{}\n", code.join("\n\t")),
         ),
         "gdshader" => files::write(&file.with_extension("gdshader"), code.join("\n")),
         "sh" => code.iter().filter_map(|text| text.split_once("cargo xtask ")).try_for_each(|(_, arguments)| {
