@@ -3,8 +3,10 @@ extends SceneTree
 
 
 func _initialize() -> void:
-	for type: String in ClassDB.get_inheriters_from_class("RefCounted"):
-		if ClassDB.class_get_api_type(type) == ClassDB.API_EXTENSION and ClassDB.can_instantiate(type):
+	var manifest := ConfigFile.new()
+	manifest.load("res://addons/quadland/quadland.gdextension")
+	for type: String in manifest.get_section_keys("icons"):
+		if ClassDB.is_parent_class(type, "RefCounted") and ClassDB.can_instantiate(type):
 			var instance: Object = ClassDB.instantiate(type)
 			for property: Dictionary in ClassDB.class_get_property_list(type, true):
 				var value: Variant = instance.get(property.name)

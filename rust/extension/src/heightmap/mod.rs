@@ -218,7 +218,7 @@ impl CdlodHeightmap {
 
 // gdext wants a setter to take `&mut self`, which loses the calls that other threads make meanwhile. So it checks the
 // type of `cell_size_setter`, and this entry in its table of names has the engine call `set_cell_size` instead.
-#[allow(non_upper_case_globals)]
+#[allow(non_upper_case_globals, reason = "gdext looks it up by the accessor's name")]
 impl __godot_CdlodHeightmap_Funcs {
     const cell_size_setter: &str = "set_cell_size";
 }
