@@ -22,7 +22,9 @@ func _ready() -> void:
 ## First, while the allocator has no freed memory: a copy into pages that were already touched is ten times quicker, and
 ## a game's loading has none. A software driver's copies into its textures are part of our time.
 func bench_from_heights_to_ready() -> void:
-	await _add_terrain(65)  # This one pays for compiling the shader.
+	# This one pays for compiling the shader, which goes on in the background.
+	await _add_terrain(65)
+	OS.delay_msec(5000)
 	for side: int in [SIDE, TEN_TIMES_SIDE]:
 		var size := Vector2i(side, side)
 		var heights := PackedFloat32Array(range(side))

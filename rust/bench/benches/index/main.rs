@@ -54,7 +54,7 @@ where
     contenders.extend(rivals.into_iter().flatten());
     // Taking turns spreads any noise over all of them.
     let mut outcomes = Vec::new();
-    for _ in 0..if count > 100_000 { 1 } else { 3 } {
+    for _ in 0..if count > 100_000 { 2 } else { 6 } {
         outcomes.extend(contenders.iter_mut().map(|contender| (contender.library(), run(contender.as_mut(), &scene))));
     }
 
