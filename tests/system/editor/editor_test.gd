@@ -40,6 +40,21 @@ func test_detail_follows_the_editors_camera():
 	_terrain().frustum_culling = true
 
 
+func test_a_tool_script_gets_real_answers():
+	var hit = _terrain().raycast(Vector3.UP * 9000, Vector3.DOWN)
+	check_near(hit.position.y, _terrain().get_height(Vector3.ZERO), 1e-3)
+	check_equal(_terrain().raycast_many([Vector3.UP * 9000], [Vector3.ZERO]).rays, [0])
+	check(_terrain().select(Vector3.ZERO)[0].rect.has_area())
+	var index = SpatialIndex2D.new()
+	index.add_ball(Vector2(5, 0), 1.0)
+	for ball in index.iter_ray(Vector2.ZERO, Vector2.RIGHT):
+		check_equal(ball.distance, 4.0)
+	var tree = QuadTree.new()
+	tree.root = QuadTreeQuadrant.new()
+	tree.split_on_cell(func(cell): return cell.span > 0.5)
+	check_equal(QuadTree.json_deserialize(QuadTree.json_serialize(tree)).cell_count(), 5)
+
+
 func test_a_saved_scene_holds_no_generated_data():
 	EditorInterface.save_scene()
 	await frames(5)
