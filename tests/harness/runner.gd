@@ -20,6 +20,12 @@ func _ready() -> void:
 	get_tree().quit()
 
 
+## Tests step as fast as they can. On a busy machine Jolt's workers would fall behind, and it would run out of jobs.
+func _physics_process(_delta: float) -> void:
+	if ProjectSettings.get_setting("physics/3d/physics_engine") == "Jolt Physics":
+		OS.delay_msec(1)
+
+
 func _cases_of(script: GDScript) -> PackedStringArray:
 	var cases := PackedStringArray()
 	for method: Dictionary in script.get_script_method_list():
