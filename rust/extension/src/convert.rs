@@ -1,7 +1,24 @@
-//! Conversions between the engine's maths types and glam's, which gdext keeps private.
+//! Conversions to and from the engine's types: glam's, which gdext keeps private, and packed arrays.
 
 use glam::{Affine3A, IVec2, Vec2, Vec3};
-use godot::builtin::{Transform3D, Vector2, Vector2i, Vector3};
+use godot::builtin::{PackedArray, Transform3D, Vector2, Vector2i, Vector3};
+use godot::meta::PackedElement;
+
+/// A packed array that is sized once and filled in place. Growing one calls the engine for every few items.
+// Left to itself the compiler keeps it apart, and `gen_lines` takes three times as long.
+#[inline(always)]
+pub fn packed<T: PackedElement>(len: usize, fill: impl FnOnce(&mut [T])) -> PackedArray<T> {
+    let mut array = PackedArray::new();
+    array.resize(len);
+    fill(array.as_mut_slice());
+    array
+}
+
+/// The first `len` items, as a [`packed`] array.
+#[inline(always)]
+pub fn packed_from<T: PackedElement>(len: usize, items: impl Iterator<Item = T>) -> PackedArray<T> {
+    packed(len, |slots| slots.iter_mut().zip(items).for_each(|(slot, item)| *slot = item))
+}
 
 /// An engine type that has a twin in glam.
 pub trait ToGlam: Copy {

@@ -6,7 +6,7 @@ use glam::{UVec2, Vec2};
 use godot::prelude::*;
 use quadland_cdlod::Heightfield;
 
-use crate::convert::ToEngine;
+use crate::convert::{ToEngine, packed};
 use crate::error::{Checked, require};
 
 const FORMAT_VERSION: i64 = 1;
@@ -41,11 +41,9 @@ pub fn decode(data: &VarDictionary) -> Checked<Heightfield> {
 }
 
 fn to_bytes(floats: &[f32]) -> PackedByteArray {
-    let mut bytes = PackedByteArray::new();
-    bytes.resize(size_of_val(floats));
-    let places = bytes.as_mut_slice().as_chunks_mut().0;
-    places.iter_mut().zip(floats).for_each(|(place, float)| *place = float.to_le_bytes());
-    bytes
+    packed(size_of_val(floats), |bytes| {
+        bytes.as_chunks_mut().0.iter_mut().zip(floats).for_each(|(place, float)| *place = float.to_le_bytes());
+    })
 }
 
 fn floats(data: &VarDictionary, key: &str) -> Checked<Vec<f32>> {

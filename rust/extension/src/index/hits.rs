@@ -2,9 +2,9 @@
 
 use std::sync::OnceLock;
 
-use godot::meta::PackedElement;
 use godot::prelude::*;
 
+use crate::convert::packed_from;
 use crate::ffi::{Attachment, quick_getters};
 
 macro_rules! ray_results {
@@ -100,11 +100,11 @@ macro_rules! ray_results {
             /// Packs the hits, which come in the order of their segments.
             pub fn pack(hits: &[BatchHit<$Vector>]) -> Gd<Self> {
                 Gd::from_object(Self {
-                    rays: column(hits, |hit| hit.ray as i32),
-                    ids: column(hits, |hit| hit.id),
-                    distances: column(hits, |hit| hit.distance),
-                    positions: column(hits, |hit| hit.position),
-                    normals: column(hits, |hit| hit.normal),
+                    rays: packed_from(hits.len(), hits.iter().map(|hit| hit.ray as i32)),
+                    ids: packed_from(hits.len(), hits.iter().map(|hit| hit.id)),
+                    distances: packed_from(hits.len(), hits.iter().map(|hit| hit.distance)),
+                    positions: packed_from(hits.len(), hits.iter().map(|hit| hit.position)),
+                    normals: packed_from(hits.len(), hits.iter().map(|hit| hit.normal)),
                 })
             }
         }
@@ -113,14 +113,6 @@ macro_rules! ray_results {
 
 ray_results!(RayHit2D, __godot_RayHit2D_Funcs, RayBatch2D, Vector2, PackedVector2Array);
 ray_results!(RayHit3D, __godot_RayHit3D_Funcs, RayBatch3D, Vector3, PackedVector3Array);
-
-/// Collecting into a packed array would call the engine for every few items.
-fn column<Hit, T: PackedElement>(hits: &[Hit], field: impl Fn(&Hit) -> T) -> PackedArray<T> {
-    let mut column = PackedArray::new();
-    column.resize(hits.len());
-    column.as_mut_slice().iter_mut().zip(hits).for_each(|(slot, hit)| *slot = field(hit));
-    column
-}
 
 /// The properties of a [`RayHit2D`] or a [`RayHit3D`].
 pub struct Hit<Vector> {

@@ -1,4 +1,4 @@
-//! Lists of nodes, which the game may change behind the terrain's back.
+//! Nodes and lists of them, which the game may change behind the terrain's back.
 
 use godot::meta::ClassId;
 use godot::meta::conv::ByValue;
@@ -40,6 +40,12 @@ impl NodeList {
 pub fn nodes_in_tree(nodes: &NodeList) -> Vec<Gd<Node3D>> {
     let nodes = nodes.0.iter_shared().filter_map(|slot| slot.try_to::<Gd<Node3D>>().ok());
     nodes.filter(|node| node.is_inside_tree()).collect()
+}
+
+/// Where a node is now. Outside the tree, its own transform counts as global. The engine lets any thread ask this.
+#[inline]
+pub fn global_transform(node: &Node3D) -> Transform3D {
+    if node.is_inside_tree() { node.get_global_transform() } else { node.get_transform() }
 }
 
 impl Default for NodeList {

@@ -6,6 +6,7 @@ use quadland_cdlod::{Camera, Cdlod, CdlodConfig, Heightfield, Patch, PatchMesh, 
 
 use super::CdlodTerrain;
 use super::mesh::array_mesh;
+use super::nodes::global_transform;
 use super::placement::Placement;
 use crate::convert::ToEngine;
 use crate::error::{attempt, require};
@@ -71,11 +72,9 @@ impl CdlodTerrain {
         Cdlod::new(Region::of(field), self.config())
     }
 
-    /// `field` where the node is now. Outside the tree, its own transform counts as global.
+    /// `field` where the node is now.
     pub(super) fn placement<'a>(&self, field: &'a Heightfield) -> Placement<'a> {
-        let node = self.base();
-        let transform = if node.is_inside_tree() { node.get_global_transform() } else { node.get_transform() };
-        Placement { field, height_scale: self.height_scale as f32, transform }
+        Placement { field, height_scale: self.height_scale as f32, transform: global_transform(&self.base()) }
     }
 
     fn seen_from<T: Default>(

@@ -6,6 +6,7 @@ use godot::obj::IndexEnum;
 use godot::prelude::*;
 use quadland_tree::{OcTree, QuadTree, Region, Tree};
 
+use crate::convert::packed;
 use crate::error::{Checked, require};
 
 /// The ends of a cube's edges among its corners: round the bottom, round the top, and between them.
@@ -30,11 +31,11 @@ pub fn cube_arrays(tree: &OcTree) -> Checked<VarArray> {
         let (ring, heights) = (ring(&region, 2), [region.min[1], region.max[1]]);
         std::array::from_fn(|corner| Vector3::new(ring[corner % 4][0], heights[corner / 4], ring[corner % 4][1]))
     });
-    let mut indices = PackedInt32Array::new();
-    indices.resize(count * CUBE_EDGES.len());
-    for (cube, first_vertex) in indices.as_mut_slice().as_chunks_mut().0.iter_mut().zip((0..).step_by(8)) {
-        *cube = CUBE_EDGES.map(|corner| first_vertex + corner);
-    }
+    let indices = packed(count * CUBE_EDGES.len(), |indices| {
+        for (cube, first_vertex) in indices.as_chunks_mut().0.iter_mut().zip((0..).step_by(8)) {
+            *cube = CUBE_EDGES.map(|corner| first_vertex + corner);
+        }
+    });
 
     let mut arrays = VarArray::new();
     arrays.resize(ArrayType::ENUMERATOR_COUNT, &Variant::nil());
@@ -52,10 +53,9 @@ fn eight_points_a_cell<const D: usize, V: PackedElement>(
     tree: &Tree<D>,
     points: impl Fn(Region<D>) -> [V; 8],
 ) -> PackedArray<V> {
-    let mut packed = PackedArray::new();
-    packed.resize(8 * tree.cell_count());
-    for (slot, cell) in packed.as_mut_slice().as_chunks_mut().0.iter_mut().zip(tree.cells()) {
-        *slot = points(tree.bounds(cell).region);
-    }
-    packed
+    packed(8 * tree.cell_count(), |slots| {
+        for (slot, cell) in slots.as_chunks_mut().0.iter_mut().zip(tree.cells()) {
+            *slot = points(tree.bounds(cell).region);
+        }
+    })
 }

@@ -7,6 +7,7 @@ use quadland_tree::{Cell, Layer, Region, Tree};
 use super::arguments;
 use super::handle::Rooted;
 use super::space::CellClass;
+use crate::convert::packed_from;
 use crate::error::Checked;
 
 impl<C: CellClass<D>, const D: usize> Rooted<C, D> {
@@ -60,13 +61,6 @@ impl<C: CellClass<D>, const D: usize> Rooted<C, D> {
 
     /// One value for each leaf, written straight into the engine's array.
     pub fn pack_leaves<T: PackedElement>(&self, value: impl Fn(&Tree<D>, Cell<D>) -> T) -> PackedArray<T> {
-        self.read(|tree| {
-            let mut packed = PackedArray::new();
-            packed.resize(tree.leaf_count());
-            for (slot, leaf) in packed.as_mut_slice().iter_mut().zip(tree.leaves()) {
-                *slot = value(tree, leaf);
-            }
-            packed
-        })
+        self.read(|tree| packed_from(tree.leaf_count(), tree.leaves().map(|leaf| value(tree, leaf))))
     }
 }

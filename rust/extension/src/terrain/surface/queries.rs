@@ -4,7 +4,7 @@ use godot::prelude::*;
 use quadland_cdlod::Surface;
 
 use super::registry::ask;
-use crate::convert::{ToEngine, ToGlam};
+use crate::convert::{ToEngine, ToGlam, packed};
 use crate::error::{Checked, attempt, require};
 use crate::index::{BatchHit, Hit, RayBatch3D, RayHit3D};
 use crate::terrain::CdlodTerrain;
@@ -39,12 +39,10 @@ impl CdlodTerrain {
         let heights = attempt("CdlodTerrain.get_heights", || {
             let positions = positions.as_slice();
             check_points("positions", positions)?;
-            let mut heights = PackedFloat32Array::new();
-            heights.resize(positions.len());
-            let slots = heights.as_mut_slice();
-            slots.fill(f32::NAN);
-            ask(&this, |surface| surface.heights_at(positions.iter().map(|position| position.glam()), slots));
-            Ok(heights)
+            Ok(packed(positions.len(), |slots| {
+                slots.fill(f32::NAN);
+                ask(&this, |surface| surface.heights_at(positions.iter().map(|position| position.glam()), slots));
+            }))
         });
         heights.unwrap_or_default()
     }

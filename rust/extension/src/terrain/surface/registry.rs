@@ -13,6 +13,7 @@ use quadland_cdlod::{Heightfield, Surface};
 use crate::convert::ToGlam;
 use crate::heightmap::SharedField;
 use crate::terrain::CdlodTerrain;
+use crate::terrain::nodes::global_transform;
 
 static PUBLISHED: RwLock<BTreeMap<InstanceId, (SharedField, f32)>> = RwLock::new(BTreeMap::new());
 
@@ -54,9 +55,7 @@ impl Ground {
     pub fn of(terrain: &Gd<CdlodTerrain>) -> Option<Self> {
         let id = terrain.instance_id_unchecked();
         let (field, height_scale) = PUBLISHED.read().unwrap_or_else(PoisonError::into_inner).get(&id)?.clone();
-        // The engine lets any thread ask these.
-        let transform = if terrain.is_inside_tree() { terrain.get_global_transform() } else { terrain.get_transform() };
-        Some(Self { field, height_scale, transform: transform.glam() })
+        Some(Self { field, height_scale, transform: global_transform(terrain).glam() })
     }
 
     /// `field`, which the caller has locked, in the terrain's place. `None` if the node is scaled to nothing.
