@@ -57,8 +57,7 @@ func bench_rays() -> void:
 
 
 func bench_memory() -> void:
-	if not FileAccess.file_exists("/proc/self/status"):
-		skip("memory is read from Linux's /proc")
+	if is_nan(resident_bytes()):
 		return
 	for side: int in [SIDE, TEN_TIMES_SIDE]:
 		var heights := PackedFloat32Array()
@@ -165,11 +164,3 @@ func moved(points: PackedVector3Array, distance: float, rise: float) -> PackedVe
 			)
 		)
 	return ends
-
-
-func resident_bytes() -> float:
-	var status := FileAccess.open("/proc/self/status", FileAccess.READ)
-	var line := ""
-	while not line.begins_with("VmRSS"):
-		line = status.get_line()
-	return line.to_int() * 1024.0

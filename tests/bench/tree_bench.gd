@@ -63,15 +63,14 @@ class PlainCell:
 
 ## First, while the allocator has no freed memory to hide the growth in.
 func bench_memory() -> void:
-	if not FileAccess.file_exists("/proc/self/status"):
-		skip("only Linux says how much memory a process has")
+	if is_nan(resident_bytes()):
 		return
-	var before := _resident_bytes()
+	var before := resident_bytes()
 	var trees := range(10).map(func(_index): return _split_on_condition(DEPTH))
-	var unseen := _resident_bytes()
+	var unseen := resident_bytes()
 	check_equal(trees[0].layout_leaves().size(), 65_536)
 	report_limit("Memory, a cell that no script has seen", (unseen - before) / (10 * 87_381.0), "bytes", 16)
-	report_limit("Memory, a cell that a script has seen", (_resident_bytes() - unseen) / 65_536.0, "bytes")
+	report_limit("Memory, a cell that a script has seen", (resident_bytes() - unseen) / 65_536.0, "bytes")
 
 
 func bench_full_depth_8() -> void:
@@ -205,11 +204,3 @@ func _split_on_cell(condition: Callable, depth: int) -> QuadTree:
 	var tree := _new_tree(depth)
 	tree.split_on_cell(condition)
 	return tree
-
-
-func _resident_bytes() -> int:
-	var status := FileAccess.open("/proc/self/status", FileAccess.READ)
-	var line := status.get_line()
-	while not line.begins_with("VmRSS:"):
-		line = status.get_line()
-	return line.to_int() * 1024

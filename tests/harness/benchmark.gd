@@ -27,5 +27,17 @@ func report_limit(job: String, value: float, unit: String, limit := INF) -> void
 	remark("%-58s %11.3f %s%s" % [job, value, unit, goal])
 
 
+## The memory that the process holds. Where the system does not tell, it is NAN and the benchmark is marked as skipped.
+func resident_bytes() -> float:
+	var status := FileAccess.open("/proc/self/status", FileAccess.READ)
+	if status == null:
+		skip("only Linux says how much memory a process has")
+		return NAN
+	var line := ""
+	while not line.begins_with("VmRSS:"):
+		line = status.get_line()
+	return line.to_int() * 1024.0
+
+
 func _goal(is_met: bool, goal: String) -> String:
 	return "  (target %s: %s)" % [goal, "met" if is_met else "MISSED"]

@@ -65,6 +65,22 @@ func capture(viewport: Viewport = null) -> Image:
 	return (viewport if viewport else get_viewport()).get_texture().get_image()
 
 
+func push_key(viewport: Viewport, key: Key) -> void:
+	var event := InputEventKey.new()
+	event.keycode = key
+	event.pressed = true
+	viewport.push_input(event)
+
+
+func push_click(viewport: Viewport, point: Vector2, button := MOUSE_BUTTON_LEFT) -> void:
+	var event := InputEventMouseButton.new()
+	event.position = point
+	event.button_index = button
+	event.button_mask = 1 << (button - 1)
+	event.pressed = true
+	viewport.push_input(event)
+
+
 ## Saves a picture under `target/pictures`, for a person to look at.
 func keep_picture(image: Image, picture_name: String) -> void:
 	var folder := OS.get_environment("QUADLAND_PICTURES")

@@ -10,14 +10,14 @@ func _ready() -> void:
 
 func test_keys_switch_the_views() -> void:
 	for key: Key in _page.VIEW_KEYS:
-		_press(key)
+		push_key(get_viewport(), key)
 		check_equal(_page.terrain.debug_view, _page.VIEW_KEYS[key])
-	_press(KEY_F)
+	push_key(get_viewport(), KEY_F)
 	check_equal(_page.terrain.debug_view, CdlodTerrain.DEBUG_VIEW_NONE)
 
 
 func test_each_patch_is_shaded_by_its_morph() -> void:
-	_press(KEY_P)
+	push_key(get_viewport(), KEY_P)
 	var squares: Array = _page.terrain.select(_page.camera.global_position)
 	check_equal([_page.terrain.visible, _page.patches.get_child_count()], [false, squares.size()])
 	for index in squares.size():
@@ -25,7 +25,7 @@ func test_each_patch_is_shaded_by_its_morph() -> void:
 			_page.patches.get_child(index).material_override.get_shader_parameter("morph"), squares[index].morph
 		)
 	check("meshes" in _page.get_statistics())
-	_press(KEY_P)
+	push_key(get_viewport(), KEY_P)
 	check_equal([_page.terrain.visible, _page.patches.get_child_count()], [true, 0])
 
 
@@ -34,7 +34,7 @@ func test_the_tour_moves_until_it_is_stopped() -> void:
 	await frames(3)
 	var later: Vector3 = _page.camera.position
 	check(later != start)
-	_press(KEY_SPACE)
+	push_key(get_viewport(), KEY_SPACE)
 	await frames(3)
 	check_equal(_page.camera.position, later)
 
@@ -50,10 +50,3 @@ func test_any_map_is_framed() -> void:
 		check(
 			_page.camera.is_position_in_frustum(Vector3.UP * (0.0 if is_nan(ground) else ground)), str(map.get_size())
 		)
-
-
-func _press(key: Key) -> void:
-	var event := InputEventKey.new()
-	event.keycode = key
-	event.pressed = true
-	get_viewport().push_input(event)

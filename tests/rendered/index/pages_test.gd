@@ -14,21 +14,6 @@ func open(page_name: String) -> Node:
 	return page
 
 
-func click(position: Vector2) -> void:
-	var event := InputEventMouseButton.new()
-	event.position = position
-	event.button_index = MOUSE_BUTTON_LEFT
-	event.pressed = true
-	viewport.push_input(event)
-
-
-func press(key: Key) -> void:
-	var event := InputEventKey.new()
-	event.keycode = key
-	event.pressed = true
-	viewport.push_input(event)
-
-
 func green_pixels(picture: Image, middle: Vector2i) -> int:
 	var count := 0
 	for y in range(-20, 20):
@@ -41,7 +26,7 @@ func green_pixels(picture: Image, middle: Vector2i) -> int:
 func test_the_balls_move_and_are_probed_and_pierced() -> void:
 	var page := open("balls")
 	var before: Vector2 = page.index.get_center(0)
-	click(Vector2(300, 200))
+	push_click(viewport, Vector2(300, 200))
 	var crossed: Array = page.pierced.map(func(hit): return hit.exit_distance - hit.distance)
 	var total: float = crossed.reduce(func(sum, length): return sum + length)
 	check(total >= page.SHOT_ENERGY and total - crossed[-1] < page.SHOT_ENERGY, "it stops in the ball that spends it")
@@ -52,7 +37,7 @@ func test_the_balls_move_and_are_probed_and_pierced() -> void:
 	keep_picture(picture, "balls")
 	check(page.index.size() == 20_000 and page.index.get_center(0) != before)
 	check(green_pixels(picture, Vector2i(300, 200)) > 100 and green_pixels(picture, Vector2i(900, 500)) == 0)
-	press(KEY_C)
+	push_key(viewport, KEY_C)
 	await frames(1)
 	keep_picture(await capture(viewport), "balls_cells")
 	check(page.shows_cells and "20000 balls" in page.get_statistics())
@@ -66,7 +51,7 @@ func test_a_shot_on_the_range_loses_energy_in_each_ball() -> void:
 
 	var target: MeshInstance3D = page.get_node("Targets").get_child(0).get_child(13)
 	var pixel := viewport.get_camera_3d().unproject_position(target.global_position)
-	click(pixel)
+	push_click(viewport, pixel)
 	await frames(1)
 	var picture := await capture(viewport)
 	keep_picture(picture, "shooting_range")
@@ -74,5 +59,5 @@ func test_a_shot_on_the_range_loses_energy_in_each_ball() -> void:
 	check(color.r > color.b + 0.4, "the first ball turns red")
 
 	var count: int = page.index.size()
-	press(KEY_R)
+	push_key(viewport, KEY_R)
 	check(page.index.size() == count and not is_instance_valid(target))

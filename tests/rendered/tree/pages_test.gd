@@ -18,13 +18,13 @@ func test_the_quadtree_page() -> void:
 	check(_count_pixels(picture, func(color): return color.b > 0.9 and color.r < 0.1) > 1000, "the lines are drawn")
 	check_equal(page.tree.cell_depth(page.tree.leaf_that_contains_point(page.AREA.get_center())), 4)
 
-	_press(KEY_SPACE)
+	push_key(_viewport, KEY_SPACE)
 	check(page.get_statistics().begins_with("split_on_color") and page.tree.gen_lines() == by_callable)
-	_click(page.AREA.get_center(), MOUSE_BUTTON_LEFT)
-	_press(KEY_UP)
+	push_click(_viewport, page.AREA.get_center(), MOUSE_BUTTON_LEFT)
+	push_key(_viewport, KEY_UP)
 	check_equal(page.tree.cell_depth(page.tree.leaf_that_contains_point(page.AREA.get_center())), 7)
-	_press(KEY_SPACE)
-	_press(KEY_SPACE)
+	push_key(_viewport, KEY_SPACE)
+	push_key(_viewport, KEY_SPACE)
 	check_equal(page.tree.cell_count(), 21_845)
 
 
@@ -36,11 +36,11 @@ func test_digging_opens_a_path_on_the_carve_page() -> void:
 	keep_picture(picture, "carve")
 	check(_count_pixels(picture, func(color): return color.r > 0.9 and color.b < 0.1) > 100, "the path is drawn")
 
-	_click(page.to_global(Vector2(20, 240)), MOUSE_BUTTON_RIGHT)
+	push_click(_viewport, page.to_global(Vector2(20, 240)), MOUSE_BUTTON_RIGHT)
 	await frames(2)
 	check(not page.is_goal_reached, "the new goal is buried")
 	for y in range(30, 245, 6):
-		_click(page.to_global(Vector2(20, y)), MOUSE_BUTTON_LEFT)
+		push_click(_viewport, page.to_global(Vector2(20, y)), MOUSE_BUTTON_LEFT)
 	await frames(2)
 	check(page.is_goal_reached)
 	check(Array(page.path).all(func(point): return point.x < 70), "the path takes the new shaft")
@@ -65,9 +65,9 @@ func test_the_octree_page() -> void:
 	check(_count_pixels(picture, func(color): return color.b > 0.3 and color.r < 0.2) > 1000, "the lines are drawn")
 
 	var unbalanced: int = page.tree.cell_count()
-	_press(KEY_SPACE)
+	push_key(_viewport, KEY_SPACE)
 	check(page.tree.cell_count() > unbalanced)
-	_press(KEY_DOWN)
+	push_key(_viewport, KEY_DOWN)
 	check_equal(page.tree.find_depth(), 4)
 
 
@@ -76,22 +76,6 @@ func _open(page_name: String) -> Node:
 	_viewport.add_child(page)
 	check(not page.get_statistics().is_empty())
 	return page
-
-
-func _press(key: Key) -> void:
-	var event := InputEventKey.new()
-	event.keycode = key
-	event.pressed = true
-	_viewport.push_input(event)
-
-
-func _click(point: Vector2, button: MouseButton) -> void:
-	var event := InputEventMouseButton.new()
-	event.position = point
-	event.button_index = button
-	event.button_mask = 1 << (button - 1)
-	event.pressed = true
-	_viewport.push_input(event)
 
 
 ## Looks at one pixel in nine.

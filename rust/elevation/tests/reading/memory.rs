@@ -1,58 +1,14 @@
 //! How much memory reading takes, by an allocator that counts each thread's bytes.
 
-#![allow(unsafe_code, reason = "an allocator cannot be written without it")]
-
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
-
 use glam::UVec2;
 use quadland_elevation::{MAX_SAMPLES, Options, SampleType};
 
 use crate::write::{self, Field, Tiff};
 use crate::{assert_refused, options, read, whole_hills};
 
-thread_local! {
-    static IN_USE: Cell<isize> = const { Cell::new(0) };
-    static PEAK: Cell<isize> = const { Cell::new(0) };
-}
-
-struct Counting;
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
-
-fn count(bytes: isize) {
-    IN_USE.set(IN_USE.get() + bytes);
-    PEAK.set(PEAK.get().max(IN_USE.get()));
-}
-
-// SAFETY: every call goes to the system's allocator unchanged, and the counters neither allocate nor unwind.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        count(layout.size() as isize);
-        // SAFETY: the caller keeps the same contract.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        count(layout.size() as isize);
-        // SAFETY: the caller keeps the same contract.
-        unsafe { System.alloc_zeroed(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        count(-(layout.size() as isize));
-        // SAFETY: the caller keeps the same contract.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
 /// The most bytes that `work` held at once.
 fn peak_of(work: impl FnOnce()) -> usize {
-    IN_USE.set(0);
-    PEAK.set(0);
-    work();
-    PEAK.get() as usize
+    allocation_counter::measure(work).bytes_max as usize
 }
 
 #[test]
