@@ -4,32 +4,26 @@ mod convert;
 mod error;
 mod ffi;
 mod heightmap;
-#[cfg(debug_assertions)]
-mod help;
 mod index;
 mod terrain;
 mod tree;
 
-#[allow(unsafe_code, missing_docs, reason = "gdext generates the library's C entry point")]
-mod entry {
-    use godot::prelude::*;
+use godot::init::InitStage;
 
-    struct Quadland;
+/// Runs as the engine reaches each stage of its start, once that stage's classes are registered.
+fn start(stage: InitStage) {
+    if stage == InitStage::Scene {
+        ffi::check_methods_called_by_name();
+    }
+    #[cfg(debug_assertions)]
+    if stage == InitStage::Editor {
+        ffi::write_help_if_asked();
+    }
+}
 
-    // SAFETY: this is the library's only entry point, and the engine calls it through the `.gdextension` file.
-    #[gdextension(entry_symbol = quadland_init)]
-    unsafe impl ExtensionLibrary for Quadland {
-        #[cfg(debug_assertions)]
-        fn on_stage_init(stage: InitStage) {
-            if stage == InitStage::Editor {
-                crate::help::write_if_asked();
-            }
-        }
-
-        fn on_stage_deinit(stage: InitStage) {
-            if stage == InitStage::Scene {
-                quadland_cdlod::stop_workers();
-            }
-        }
+/// Runs as the engine leaves each stage, while that stage's classes are still registered.
+fn stop(stage: InitStage) {
+    if stage == InitStage::Scene {
+        quadland_cdlod::stop_workers();
     }
 }

@@ -40,7 +40,7 @@ enum Task {
     Bench(bench::Options),
     /// Makes the zip that users unpack into their projects
     Package(package::Options),
-    /// Writes docs/reference from the editor's help, and adds new members to tests/api.txt
+    /// Writes docs/reference from the editor's help, lists the engine functions that we call, and adds to the snapshots
     Reference,
 }
 

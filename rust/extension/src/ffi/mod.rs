@@ -4,11 +4,18 @@
 
 mod attachment;
 mod bytes;
+mod entry;
+#[cfg(debug_assertions)]
+mod help;
+mod loading;
 mod registration;
 mod script;
 
 pub use attachment::Attachment;
 pub use bytes::SendBytes;
+#[cfg(debug_assertions)]
+pub use help::write_help_if_asked;
+pub use loading::{by_name, check_methods_called_by_name};
 pub use registration::{Getter, register_enum, register_getter};
 pub(crate) use registration::{on_registration, quick_getters};
 pub use script::{Condition, Virtual};

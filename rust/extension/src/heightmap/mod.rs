@@ -16,6 +16,7 @@ pub use shared::{Change, FieldWatcher, SharedField, WatchedField};
 
 use crate::convert::{ToEngine, ToGlam};
 use crate::error::{Checked, attempt, require};
+use crate::ffi::by_name;
 
 /// The heights of a new map.
 const BLANK: [f32; 4] = [0.0; 4];
@@ -206,7 +207,7 @@ impl CdlodHeightmap {
             if os.get_thread_caller_id() == os.get_main_thread_id() {
                 this.emit_changed();
             } else {
-                this.call_deferred("emit_changed", &[]);
+                this.call_deferred(by_name("Resource.emit_changed"), &[]);
             }
         }
     }

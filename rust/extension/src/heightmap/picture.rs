@@ -10,6 +10,7 @@ use quadland_elevation::{Error, Missing, Options, SampleType};
 use super::loading::to_field;
 use crate::convert::ToGlam;
 use crate::error::{Checked, require};
+use crate::ffi::by_name;
 
 /// `FORMAT_R16` to `FORMAT_RGBA16`, then their `I` twins. They are newer than our API level, so they have no names here.
 const SIXTEEN_BIT_FORMATS: std::ops::RangeInclusive<i32> = 39..=46;
@@ -37,7 +38,7 @@ pub fn to_heightfield(image: Option<Gd<Image>>, height_range: Vector2) -> Checke
 /// The type and number of the channels, if the image holds plain ones.
 fn layout(image: &mut Gd<Image>) -> Option<(SampleType, usize)> {
     // The typed getter would fail on a format that this API level lacks.
-    let format = image.call("get_format", &[]).try_to::<i32>().ok()?;
+    let format = image.call(by_name("Image.get_format"), &[]).try_to::<i32>().ok()?;
     let family = |first: Format, sample_type| {
         (first.ord()..first.ord() + 4).contains(&format).then(|| (sample_type, (format - first.ord()) as usize + 1))
     };

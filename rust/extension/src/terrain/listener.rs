@@ -3,6 +3,7 @@
 use godot::prelude::*;
 
 use super::CdlodTerrain;
+use crate::ffi::by_name;
 
 pub struct Listener {
     source: InstanceId,
@@ -14,7 +15,7 @@ impl Listener {
     pub fn new(mut source: Gd<Object>, signal: &'static str, react: impl Fn() + Send + Sync + 'static) -> Self {
         let callable = Callable::from_sync_fn(signal, move |_| react());
         // In the editor gdext's own `connect` keeps every callable for a hot reload, and warns of them at exit.
-        source.call("connect", vslice![signal, callable]);
+        source.call(by_name("Object.connect"), vslice![signal, callable]);
         Self { source: source.instance_id(), signal, callable }
     }
 }

@@ -7,6 +7,7 @@ use quadland_cdlod::{Camera, Cdlod, Frustum};
 use super::CdlodTerrain;
 use super::nodes::nodes_in_tree;
 use super::placement::Placement;
+use crate::ffi::by_name;
 
 /// The editor can split its 3D view in four.
 const EDITOR_VIEWPORTS: i32 = 4;
@@ -52,9 +53,9 @@ impl Viewers {
 /// Where the engine draws a node in this frame: between two physics ticks, if it interpolates them.
 pub fn drawn_transform(node: &Gd<Node3D>) -> Transform3D {
     // The method came with 3D interpolation, in engine 4.4.
-    const INTERPOLATED: &str = "get_global_transform_interpolated";
-    if node.is_physics_interpolated_and_enabled() && node.has_method(INTERPOLATED) {
-        node.clone().call(INTERPOLATED, &[]).to()
+    let interpolated = by_name("Node3D.get_global_transform_interpolated");
+    if node.is_physics_interpolated_and_enabled() && node.has_method(interpolated) {
+        node.clone().call(interpolated, &[]).to()
     } else {
         node.get_global_transform()
     }

@@ -1,6 +1,7 @@
 //! The addon's script API: the snapshot that keeps it from changing, and the reference that describes it.
 
 mod class;
+pub mod engine_functions;
 mod markdown;
 
 use std::collections::BTreeSet;
@@ -18,8 +19,9 @@ use class::Class;
 const SNAPSHOT: &str = "tests/api.txt";
 const REFERENCE: &str = "docs/reference";
 
-/// Rewrites the reference, and adds to the snapshot. Nothing is ever taken out of the snapshot.
+/// Rewrites the reference and the list of engine functions, and adds to the snapshot. Nothing is ever taken out of the snapshot.
 pub fn update() -> Result<()> {
+    engine_functions::update()?;
     let classes = ask(&Engine::find()?)?;
     let reference = workspace::path(REFERENCE);
     files::remove(&reference)?;

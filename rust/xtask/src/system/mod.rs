@@ -24,6 +24,7 @@ type Check = fn(&Engine, &Path) -> Result<Outcome>;
 pub const CHECKS: &[(&str, Check)] = &[
     ("system/runner", runner::check),
     ("system/api", api::check),
+    ("system/engine-functions", api::engine_functions::check),
     ("system/samples", samples::check),
     ("system/import", import::check),
     ("system/editor", editor::check),

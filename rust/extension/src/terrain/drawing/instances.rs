@@ -7,6 +7,7 @@ use godot::classes::{ArrayMesh, MultiMesh, RenderingServer};
 use godot::prelude::*;
 use quadland_cdlod::{SampleRect, grid_indices};
 
+use crate::ffi::by_name;
 use crate::terrain::mesh::array_mesh;
 
 /// The shader places every vertex. Origins in the transforms would round differently for each patch, and open cracks far
@@ -115,8 +116,9 @@ impl Batch {
         server.instance_set_base(instance, multimesh.get_rid());
         server.instance_attach_object_instance_id(instance, owner.to_i64() as u64);
         // Engine 4.4 interpolates in the server, and the transform that we give is interpolated already.
-        if server.has_method("instance_set_interpolated") {
-            server.call("instance_set_interpolated", vslice![instance, false]);
+        let set_interpolated = by_name("RenderingServer.instance_set_interpolated");
+        if server.has_method(set_interpolated) {
+            server.call(set_interpolated, vslice![instance, false]);
         }
         Self { instance, multimesh, count: 0 }
     }

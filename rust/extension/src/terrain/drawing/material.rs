@@ -8,6 +8,7 @@ use godot::classes::{Material, Shader, ShaderMaterial};
 use godot::prelude::*;
 
 use super::shaders;
+use crate::ffi::by_name;
 use crate::terrain::listener::Listener;
 
 /// What the copy is made from. When any of it changes, the copy is made again.
@@ -123,7 +124,7 @@ impl Pass {
                 }
                 // Arrays are shared, so a change in place would change the remembered one too.
                 let is_array = value.get_type().ord() >= VariantType::ARRAY.ord();
-                parameter.value = if is_array { value.call("duplicate", &[]) } else { value };
+                parameter.value = if is_array { value.call(by_name("Array.duplicate"), &[]) } else { value };
             }
         }
     }
