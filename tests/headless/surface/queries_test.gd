@@ -136,24 +136,30 @@ func test_bad_input_gives_one_error() -> void:
 
 
 func test_workers_lose_no_answer_while_the_terrain_changes() -> void:
-	var maps := [Grounds.flat(65, 3.0), Grounds.flat(33, 3.0)]
+	var maps := [Grounds.flat(65, 3.0), Grounds.flat(33, 7.0)]
 	var terrain := Grounds.add_terrain(self, maps[0])
-	var wrong := [0, 0, 0]
+	var seen := [{}, {}, {}]
 	var ask := func(worker: int) -> void:
-		for step in 4000:
+		var step := 0
+		# A worker that never sees the second map is a timeout.
+		while step < 4000 or seen[worker].size() < 2:
+			step += 1
 			var point := Vector3(step % 13, 10, worker)
 			var hit := terrain.raycast(point, Vector3.DOWN)
-			if terrain.get_height(point) != 3.0 or terrain.get_heights([point])[0] != 3.0 or not hit:
-				wrong[worker] += 1
-	var tasks := WorkerThreadPool.add_group_task(ask, wrong.size(), -1, true)
+			var pair := terrain.get_heights([point, -point * Vector3(0.1, 1, 1)])
+			seen[worker][terrain.get_height(point)] = true
+			seen[worker][hit.position.y if hit else -1.0] = true
+			seen[worker][pair[0] if pair[0] == pair[1] else -1.0] = true
+	var tasks := WorkerThreadPool.add_group_task(ask, seen.size(), -1, true)
 	var changes := 0
 	while not WorkerThreadPool.is_group_task_completed(tasks):
 		changes += 1
-		terrain.get_height(Vector3.ZERO)
 		terrain.heightmap = maps[changes % 2]
+		check_equal(terrain.get_height(Vector3.ZERO), [3.0, 7.0][changes % 2])
 		terrain.collision_layer = changes
 		terrain.sculpt(Vector3(-12, 0, -12), 3.0, 0.01)
 		if changes % 50 == 0:
 			await frames()
 	WorkerThreadPool.wait_for_group_task_completion(tasks)
-	check_equal(wrong, [0, 0, 0])
+	for heights: Dictionary in seen:
+		check(heights.size() == 2 and heights.has_all([3.0, 7.0]), "a worker saw %s" % heights)

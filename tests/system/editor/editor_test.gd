@@ -47,8 +47,10 @@ func test_a_tool_script_gets_real_answers():
 	check(_terrain().select(Vector3.ZERO)[0].rect.has_area())
 	var index = SpatialIndex2D.new()
 	index.add_ball(Vector2(5, 0), 1.0)
+	var distances = []
 	for ball in index.iter_ray(Vector2.ZERO, Vector2.RIGHT):
-		check_equal(ball.distance, 4.0)
+		distances.append(ball.distance)
+	check_equal(distances, [4.0])
 	var tree = QuadTree.new()
 	tree.root = QuadTreeQuadrant.new()
 	tree.split_on_cell(func(cell): return cell.span > 0.5)
