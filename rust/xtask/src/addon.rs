@@ -45,7 +45,7 @@ pub fn install(library: &Path, project: &Path) -> Result<()> {
 }
 
 /// Where `quadland.gdextension` looks for this machine's library.
-fn library_in(project: &Path) -> PathBuf {
+pub fn library_in(project: &Path) -> PathBuf {
     let platform = match (OS, ARCH) {
         ("macos", _) => "macos".to_owned(),
         (os, "aarch64") => format!("{os}.arm64"),

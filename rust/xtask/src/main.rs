@@ -12,6 +12,7 @@ mod process;
 mod project;
 mod report;
 mod scenes;
+mod stand_in;
 mod system;
 mod test;
 mod verdict;

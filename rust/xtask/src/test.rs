@@ -10,11 +10,12 @@ use crate::scenes::Scene;
 use crate::{process, system, workspace};
 
 /// Each folder of `rust/` that has tests, with its package. The extension is tested from inside the engine.
-const CRATES: [(&str, &str); 6] = [
+const CRATES: &[(&str, &str)] = &[
     ("tree", "quadland-tree"),
     ("collide", "quadland-collide"),
     ("cdlod", "quadland-cdlod"),
     ("elevation", "quadland-elevation"),
+    ("released", "quadland-released"),
     ("bench", "quadland-bench"),
     ("xtask", "xtask"),
 ];

@@ -1,8 +1,9 @@
-//! The addon's script API: the snapshot that keeps it from changing, and the reference that describes it.
+//! The addon's API for scripts and shaders: the snapshot that keeps it from changing, and the reference that describes it.
 
 mod class;
 pub mod engine_functions;
 mod markdown;
+mod shaders;
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -28,14 +29,14 @@ pub fn update() -> Result<()> {
     markdown::pages(&classes).iter().try_for_each(|(name, page)| files::write(&reference.join(name), page))?;
 
     let mut lines = promised()?;
-    lines.extend(offered(&classes));
+    lines.extend(offered(&classes)?);
     files::write(&workspace::path(SNAPSHOT), lines.into_iter().map(|line| line + "\n").collect::<String>())
 }
 
 /// The promised API is all there, and every part of it has help, an icon and a current reference page.
 pub fn check(engine: &Engine, _library: &Path) -> Result<Outcome> {
     let classes = ask(engine)?;
-    let (promised, offered) = (promised()?, offered(&classes));
+    let (promised, offered) = (promised()?, offered(&classes)?);
     let undocumented = classes.iter().flat_map(Class::undocumented).collect();
     let stale = markdown::pages(&classes).into_iter().filter_map(|(name, page)| {
         (files::read(&workspace::path(REFERENCE).join(&name)).ok() != Some(page)).then_some(name)
@@ -81,8 +82,8 @@ fn promised() -> Result<BTreeSet<String>> {
     Ok(files::read(&workspace::path(SNAPSHOT))?.lines().map(str::to_owned).collect())
 }
 
-fn offered(classes: &[Class]) -> BTreeSet<String> {
-    classes.iter().flat_map(Class::snapshot).collect()
+fn offered(classes: &[Class]) -> Result<BTreeSet<String>> {
+    Ok(classes.iter().flat_map(Class::snapshot).chain(shaders::snapshot()?).collect())
 }
 
 fn without_icon(classes: &[Class]) -> Result<Vec<String>> {

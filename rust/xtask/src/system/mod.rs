@@ -3,6 +3,7 @@
 mod editor;
 mod export;
 mod import;
+mod other_engines;
 mod package;
 mod runner;
 mod sample_files;
@@ -25,6 +26,8 @@ pub const CHECKS: &[(&str, Check)] = &[
     ("system/runner", runner::check),
     ("system/api", api::check),
     ("system/engine-functions", api::engine_functions::check),
+    ("system/loading", other_engines::check_loading),
+    ("system/stand-ins", other_engines::check_scenes),
     ("system/samples", samples::check),
     ("system/import", import::check),
     ("system/editor", editor::check),
