@@ -3,7 +3,14 @@ extends TestCase
 
 const Grounds := preload("grounds.gd")
 
-var tolerance := 0.05 if "Jolt" in ProjectSettings.get_setting("physics/3d/physics_engine") else 0.001
+var is_jolt: bool = "Jolt" in ProjectSettings.get_setting("physics/3d/physics_engine")
+var tolerance := 0.05 if is_jolt else 0.001
+
+
+## Under Godot Physics the collider is the surface moved back by 1/4096 of a cell along x and z.
+func collider_height(terrain: CdlodTerrain, point: Vector3) -> float:
+	var shift := Vector2.ZERO if is_jolt else terrain.heightmap.cell_size / 4096.0
+	return terrain.get_height(point + terrain.global_basis * Vector3(shift.x, 0, shift.y))
 
 
 func check_one_surface(terrain: CdlodTerrain, count := 1500) -> void:
@@ -11,7 +18,7 @@ func check_one_surface(terrain: CdlodTerrain, count := 1500) -> void:
 		point.y = terrain.get_height(point)
 		var hit := Grounds.probe(self, point)
 		if check_equal(hit.get("collider"), terrain, str(point)):
-			check_near(hit.position, point, tolerance)
+			check_near(hit.position, Vector3(point.x, collider_height(terrain, point), point.z), tolerance)
 		check_near(terrain.raycast(point + Vector3.UP * 50, Vector3.DOWN).position, point, 0.001)
 
 
@@ -49,7 +56,7 @@ func test_the_ground_beside_a_cliff_is_right() -> void:
 		for point in Grounds.scatter(terrain, 3000):
 			point.y = terrain.get_height(point)
 			if terrain.get_normal(point).y > 0.01:
-				check_near(Grounds.solid_height(self, point), point.y, tolerance)
+				check_near(Grounds.solid_height(self, point), collider_height(terrain, point), tolerance)
 		terrain.free()
 
 
@@ -127,7 +134,7 @@ func test_the_physics_material_is_followed() -> void:
 
 
 func test_a_large_map_is_spread_over_bodies() -> void:
-	var terrain := Grounds.add_terrain(self, Grounds.flat(513))
+	var terrain := Grounds.add_terrain(self, Grounds.flat(513 if is_jolt else 257))
 	var bodies := {}
 	for point in Grounds.scatter(terrain, 100):
 		bodies[Grounds.probe(self, point).rid] = true

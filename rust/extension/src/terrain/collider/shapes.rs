@@ -8,8 +8,13 @@ use quadland_cdlod::{HeightRange, Heightfield, SampleRect};
 use super::bodies::PhysicsRid;
 use crate::convert::ToEngine;
 
-/// Cells along the side of a tile.
-pub const TILE_SIDE: u32 = 32;
+/// Godot Physics loses a ray that starts a rounding error short of a height map's grid line, and it starts long rays anew on
+/// every sixteenth line. So its tiles have no such line inside them, and lie this many cells off the round positions
+/// that games cast from.
+const GODOT_PHYSICS_SHIFT: f32 = -1.0 / 4096.0;
+const GODOT_PHYSICS_TILE_SIDE: u32 = 16;
+
+const JOLT_TILE_SIDE: u32 = 32;
 
 /// How far, in metres, Jolt may move a height before its tile becomes triangles. It leaves room under 5 cm for the node
 /// to be scaled up by [`RESCALE_LIMIT`].
@@ -38,6 +43,9 @@ impl ShapeKind {
 /// that with square cells its transform scales evenly.
 #[derive(Clone, Copy)]
 pub struct Recipe {
+    /// Cells along the side of a tile.
+    pub tile_side: u32,
+    shift: f32,
     height_scale: f32,
     /// The node's vertical scale, if the physics engine compresses height maps.
     compressed_at_scale: Option<f32>,
@@ -47,7 +55,9 @@ impl Recipe {
     pub fn new(height_scale: f32, vertical_scale: f32) -> Self {
         let engine = ProjectSettings::singleton().get_setting_with_override("physics/3d/physics_engine");
         let is_jolt = engine.to_string().contains("Jolt");
-        Self { height_scale, compressed_at_scale: is_jolt.then_some(vertical_scale) }
+        let (tile_side, shift) =
+            if is_jolt { (JOLT_TILE_SIDE, 0.0) } else { (GODOT_PHYSICS_TILE_SIDE, GODOT_PHYSICS_SHIFT) };
+        Self { tile_side, shift, height_scale, compressed_at_scale: is_jolt.then_some(vertical_scale) }
     }
 
     /// Whether shapes made by this recipe are still right for these scales.
@@ -58,8 +68,8 @@ impl Recipe {
 
     /// The kind and the server's data for the shape of `tile`, or `None` if it has no ground.
     pub fn shape(&self, field: &Heightfield, tile: UVec2) -> Option<(ShapeKind, VarDictionary)> {
-        let rect = samples_of(field, tile);
-        let range = field.bounds(rect.start, TILE_SIDE)?;
+        let rect = self.samples_of(field, tile);
+        let range = field.bounds(rect.start, self.tile_side)?;
         let scale = self.height_scale / field.cell_size().x;
         let mut data = VarDictionary::new();
 
@@ -91,10 +101,26 @@ impl Recipe {
 
     /// The local box round the ground of `tile`.
     pub fn bounds(&self, field: &Heightfield, tile: UVec2) -> Aabb {
-        let rect = samples_of(field, tile);
-        let range = field.bounds(rect.start, TILE_SIDE).expect("a tile holds a cell");
+        let rect = self.samples_of(field, tile);
+        let range = field.bounds(rect.start, self.tile_side).expect("a tile holds a cell");
         let corner = |sample: UVec2, height: f32| local(field, sample.as_vec2()).with_y(height * self.height_scale);
         Aabb::from_position_end(corner(rect.start, range.min).engine(), corner(rect.end - 1, range.max).engine()).abs()
+    }
+
+    /// The transform of a tile's shape, within the node.
+    pub fn place_of(&self, field: &Heightfield, tile: UVec2) -> Transform3D {
+        let origin =
+            local(field, centre_of(self.samples_of(field, tile))) + (field.cell_size() * self.shift).extend(0.0).xzy();
+        Transform3D::new(Basis::from_scale(field.cell_size().xxy().engine()), origin.engine())
+    }
+
+    /// Every tile of the map. Those on its last column and row may be cut short.
+    pub fn all_tiles(&self, field: &Heightfield) -> SampleRect {
+        SampleRect::new(UVec2::ZERO, (field.size() - 2) / self.tile_side + 1)
+    }
+
+    fn samples_of(&self, field: &Heightfield, tile: UVec2) -> SampleRect {
+        field.square(tile * self.tile_side, self.tile_side)
     }
 
     /// Jolt rounds the range of each block of 3 x 3 samples outwards to 16 bits of the tile's range, and each height to
@@ -117,21 +143,6 @@ impl Recipe {
             })
         })
     }
-}
-
-/// The transform of a tile's shape, within the node.
-pub fn place_of(field: &Heightfield, tile: UVec2) -> Transform3D {
-    let origin = local(field, centre_of(samples_of(field, tile)));
-    Transform3D::new(Basis::from_scale(field.cell_size().xxy().engine()), origin.engine())
-}
-
-/// Every tile of the map. Those on its last column and row may be cut short.
-pub fn all_tiles(field: &Heightfield) -> SampleRect {
-    SampleRect::new(UVec2::ZERO, (field.size() - 2) / TILE_SIDE + 1)
-}
-
-fn samples_of(field: &Heightfield, tile: UVec2) -> SampleRect {
-    field.square(tile * TILE_SIDE, TILE_SIDE)
 }
 
 fn centre_of(rect: SampleRect) -> Vec2 {

@@ -9,7 +9,7 @@ use godot::prelude::*;
 use quadland_cdlod::{Heightfield, SampleRect};
 
 use super::bodies::{Bodies, BodySettings, PhysicsRid};
-use super::shapes::{Recipe, ShapeKind, TILE_SIDE, all_tiles, place_of};
+use super::shapes::{Recipe, ShapeKind};
 use crate::heightmap::{Change, FieldWatcher, WatchedField};
 
 /// How far past the radius a tile is kept, in tiles, so that a target pacing over the limit builds nothing.
@@ -17,6 +17,10 @@ const KEEP_MARGIN: f32 = 0.25;
 
 /// The most shapes that are found over one edited tile.
 const MAX_SLEEPERS: i32 = 2048;
+
+/// Making more cells than these solid at once, in all or as triangles, stalls the game and earns a warning.
+const MANY_CELLS: usize = 4096 * 4096;
+const MANY_TRIANGLE_CELLS: usize = 256 * 256;
 
 /// The part of the map that needs collision.
 #[derive(PartialEq)]
@@ -46,6 +50,7 @@ pub struct Tiles {
     covered: Option<(Coverage, Vec3)>,
     /// Local boxes round ground that has moved from under whatever slept on it.
     disturbed: Vec<Aabb>,
+    has_warned: bool,
 }
 
 impl Tiles {
@@ -57,6 +62,7 @@ impl Tiles {
             recipe: Recipe::new(1.0, 1.0),
             covered: None,
             disturbed: Vec::new(),
+            has_warned: false,
         }
     }
 
@@ -67,7 +73,7 @@ impl Tiles {
             Change::Everything => self.start_over(Recipe::new(height_scale, scale.y)),
             _ if !self.recipe.suits(height_scale, scale.y) => self.start_over(Recipe::new(height_scale, scale.y)),
             Change::Regions(regions) => {
-                let touched = regions.iter().flat_map(|region| region.touched_squares(TILE_SIDE).samples());
+                let touched = regions.iter().flat_map(|region| region.touched_squares(self.recipe.tile_side).samples());
                 let stale: HashSet<UVec2> = touched.filter(|tile| self.tiles.contains_key(tile)).collect();
                 stale.into_iter().for_each(|tile| self.build(field, tile));
             }
@@ -116,10 +122,13 @@ impl Tiles {
     }
 
     fn cover(&mut self, field: &Heightfield) {
-        let wanted: Vec<UVec2> = match &self.covered {
+        let recipe = self.recipe;
+        let mut wanted: Vec<UVec2> = match &self.covered {
             Some((Coverage::Near { targets, radius }, scale)) => {
                 let near = |margin| {
-                    targets.iter().flat_map(move |&target| tiles_near(field, target, *radius / scale.xz(), margin))
+                    targets
+                        .iter()
+                        .flat_map(move |&target| tiles_near(field, recipe, target, *radius / scale.xz(), margin))
                 };
                 let kept: HashSet<UVec2> = near(KEEP_MARGIN).collect();
                 for (tile, dropped) in self.tiles.extract_if(|tile, _| !kept.contains(tile)) {
@@ -127,14 +136,31 @@ impl Tiles {
                         self.bodies.remove(tile, shape);
                     }
                 }
-                near(0.0).collect()
+                let mut seen = HashSet::new();
+                near(0.0).filter(|&tile| seen.insert(tile)).collect()
             }
-            _ => all_tiles(field).samples().collect(),
+            _ => recipe.all_tiles(field).samples().collect(),
         };
-        for tile in wanted {
-            if !self.tiles.contains_key(&tile) {
-                self.build(field, tile);
-            }
+        wanted.retain(|tile| !self.tiles.contains_key(tile));
+        let tile_cells = recipe.tile_side.pow(2) as usize;
+        if wanted.len() * tile_cells > MANY_CELLS {
+            self.warn_of_cost("it covers more than 4,096 x 4,096 cells");
+        }
+        wanted.iter().for_each(|&tile| self.build(field, tile));
+        let is_triangles = |tile: &&UVec2| matches!(self.tiles[*tile].shape, Some((ShapeKind::Triangles, _)));
+        if wanted.iter().filter(is_triangles).count() * tile_cells > MANY_TRIANGLE_CELLS {
+            self.warn_of_cost(
+                "much of the ground has holes or is too steep for Jolt's height maps, and needs triangles",
+            );
+        }
+    }
+
+    fn warn_of_cost(&mut self, reason: &str) {
+        if !std::mem::replace(&mut self.has_warned, true) {
+            godot_warn!(
+                "CdlodTerrain: collision is slow to build, because {reason}. Before the terrain enters the tree, set \
+                 collision_radius to the distance round the player that must be solid."
+            );
         }
     }
 
@@ -149,7 +175,7 @@ impl Tiles {
             let shape = kept.map_or_else(|| kind.create(), |(_, shape)| shape);
             PhysicsServer3D::singleton().shape_set_data(shape.0, &data.to_variant());
             if is_new {
-                self.bodies.add(tile, shape.0, place_of(field, tile));
+                self.bodies.add(tile, shape.0, self.recipe.place_of(field, tile));
             }
             (kind, shape)
         });
@@ -161,12 +187,18 @@ impl Tiles {
 }
 
 /// The tiles that reach into the ellipse round `target` whose local radii are `radii` and `margin` tiles more.
-fn tiles_near(field: &Heightfield, target: Vec3, radii: Vec2, margin: f32) -> impl Iterator<Item = UVec2> {
-    let tile_size = field.cell_size() * TILE_SIDE as f32;
-    let centre = target.xz() / tile_size + (field.size() - 1).as_vec2() / (2 * TILE_SIDE) as f32;
+fn tiles_near(
+    field: &Heightfield,
+    recipe: Recipe,
+    target: Vec3,
+    radii: Vec2,
+    margin: f32,
+) -> impl Iterator<Item = UVec2> {
+    let tile_size = field.cell_size() * recipe.tile_side as f32;
+    let centre = target.xz() / tile_size + (field.size() - 1).as_vec2() / (2 * recipe.tile_side) as f32;
     let reach = radii / tile_size + margin;
     let square = SampleRect { start: (centre - reach).as_uvec2(), end: (centre + reach + 1.0).as_uvec2() };
-    square.intersection(all_tiles(field)).samples().filter(move |tile| {
+    square.intersection(recipe.all_tiles(field)).samples().filter(move |tile| {
         let nearest = centre.clamp(tile.as_vec2(), tile.as_vec2() + 1.0);
         nearest == centre || ((nearest - centre) / reach).length_squared() <= 1.0
     })
