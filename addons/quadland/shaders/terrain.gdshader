@@ -33,7 +33,7 @@ uniform float rock_slope : hint_range(0.0, 90.0) = 38.0;
 // Where grass gives way to soil, and soil to snow: 0 is the bottom of `height_range` and 1 the top.
 uniform float soil_line : hint_range(0.0, 2.0) = 0.55;
 uniform float snow_line : hint_range(0.0, 2.0) = 0.72;
-// In local metres. While the two are equal, the map's own range is used.
+// In local metres. While the two are equal, the range that the map had before it was edited is used.
 uniform vec2 height_range = vec2(0.0, 0.0);
 
 // The terrain sets `cdlod_has_<name>` for every texture `<name>` of its material.
@@ -43,6 +43,7 @@ uniform bool cdlod_has_splat_map = false;
 uniform bool cdlod_has_layer_albedo = false;
 uniform bool cdlod_has_layer_normal = false;
 uniform bool cdlod_has_layer_roughness = false;
+uniform vec2 _cdlod_original_range = vec2(0.0, 100.0);
 group_uniforms;
 
 // Maps with less relief than this, in metres, are lowland: a crater must not bring snow to a plain.
@@ -100,7 +101,7 @@ vec3 fractal_noise(vec2 point, float footprint) {
 vec4 natural_weights(vec3 normal, float height, float drift, float hollow) {
 	vec2 range = height_range;
 	if (range.x == range.y) {
-		range = vec2(cdlod_height_range.x, max(cdlod_height_range.y, cdlod_height_range.x + LEAST_RELIEF));
+		range = vec2(_cdlod_original_range.x, max(_cdlod_original_range.y, _cdlod_original_range.x + LEAST_RELIEF));
 	}
 	float altitude = (height - range.x) / (range.y - range.x);
 	float slope = degrees(acos(clamp(normal.y, 0.0, 1.0))) - rock_slope + 6.0 * drift - 7.0 * hollow;

@@ -25,5 +25,6 @@ fn start(stage: InitStage) {
 fn stop(stage: InitStage) {
     if stage == InitStage::Scene {
         quadland_cdlod::stop_workers();
+        terrain::release_meshes();
     }
 }

@@ -9,7 +9,7 @@ const CELL_SIZE := Vector2(1.0 / 3.0, 30.000002)
 
 
 func test_saved_maps_of_every_format_version_still_open() -> void:
-	for file in ["version_1.res", "version_1.tres"]:
+	for file in ["version_1.res", "version_1.tres", "version_2.res", "version_2.tres"]:
 		_check_same(load("res://fixtures/heightmaps".path_join(file)), _awkward_map())
 
 
@@ -51,13 +51,13 @@ func test_a_reloaded_map_reaches_its_terrain() -> void:
 
 
 func test_a_newer_format_is_refused_and_survives_being_saved_again() -> void:
-	_write_altered("newer.tres", '"format_version": 1', '"format_version": 2')
-	expect_error("format version 2, which is newer")
+	_write_altered("newer.tres", '"format_version": 1', '"format_version": 99')
+	expect_error("format version 99, which is newer")
 	var map := _open("newer.tres")
 	check_equal(Files.heights_of(map), [0, 0, 0, 0])
 	ResourceSaver.save(map, Files.path_of("newer.tres"))
 	var text := FileAccess.get_file_as_string(Files.path_of("newer.tres"))
-	Files.write("restored.tres", text.replace('"format_version": 2', '"format_version": 1').to_utf8_buffer())
+	Files.write("restored.tres", text.replace('"format_version": 99', '"format_version": 1').to_utf8_buffer())
 	_check_same(_open("restored.tres"), _awkward_map())
 
 
@@ -74,6 +74,31 @@ func test_damaged_data_gives_one_error() -> void:
 		_write_altered("damaged.tres", change[0], change[1])
 		expect_error("CdlodHeightmap: cannot open")
 		check_equal(_open("damaged.tres").get_size(), Vector2i(2, 2))
+
+
+func test_zeroed_bytes_or_a_flipped_bit_give_one_error() -> void:
+	ResourceSaver.save(CdlodHeightmap.from_noise(Vector2i(65, 65)), Files.path_of("sound.res"))
+	var zeroed := FileAccess.get_file_as_bytes(Files.path_of("sound.res"))
+	var flipped := zeroed.duplicate()
+	for at in range(8000, 10000):
+		zeroed[at] = 0
+	flipped[9000] ^= 1
+	for bytes in [zeroed, flipped]:
+		Files.write("unsound.res", bytes)
+		expect_error("does not match its checksum")
+		check_equal(_open("unsound.res").get_size(), Vector2i(2, 2))
+
+
+func test_the_checksum_covers_every_entry() -> void:
+	var changes := {size = Vector2i(2, 3), checksum = 0}
+	for key in ["cell_size", "original_range", "heights"]:
+		changes[key] = _awkward_map().get("_data")[key]
+		changes[key][0] ^= 1
+	for key: String in changes:
+		var data: Dictionary = _awkward_map().get("_data")
+		data[key] = changes[key]
+		expect_error("does not match its checksum")
+		CdlodHeightmap.new().set("_data", data)
 
 
 func _awkward_map() -> CdlodHeightmap:

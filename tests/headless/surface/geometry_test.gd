@@ -18,6 +18,28 @@ func test_the_brush_works_in_global_units_on_every_terrain_of_the_map() -> void:
 		check_near(terrain.get_height(centre + outwards * 12.0), centre.y, 1e-6)
 
 
+func test_the_brush_emits_changed() -> void:
+	var terrain := Grounds.add_terrain(self, Grounds.flat(9))
+	var heard := []
+	terrain.heightmap.changed.connect(func(): heard.append(terrain.get_height(Vector3.ZERO)))
+	terrain.sculpt(Vector3.ZERO, 3.0, 1.0)
+	terrain.sculpt(Vector3(100, 0, 0), 3.0, 1.0)
+	check_equal(heard, [1])
+	WorkerThreadPool.wait_for_task_completion(WorkerThreadPool.add_task(terrain.sculpt.bind(Vector3.ZERO, 3.0, 1.0)))
+	check_equal(heard, [1], "a worker's edit waits for the main thread")
+	await frames(2)
+	check_equal(heard, [1, 2])
+
+
+func test_a_brush_under_one_cell_gives_one_warning() -> void:
+	var terrain := Grounds.add_terrain(self, Grounds.flat(9), Transform3D.IDENTITY.scaled(Vector3.ONE * 3.0))
+	terrain.heightmap.cell_size = Vector2(10, 10)
+	terrain.sculpt(Vector3(15, 0, 15), 30.0, 1.0)
+	expect_warning("heightmap.refined")
+	for _stroke in 3:
+		terrain.sculpt(Vector3(15, 0, 15), 12.0, 1.0)
+
+
 func test_a_bad_brush_changes_nothing() -> void:
 	var terrain := Grounds.add_terrain(self, Grounds.flat(9))
 	for call in [

@@ -23,6 +23,39 @@ func test_the_default_is_grass_with_rock_by_slope_and_snow_by_height() -> void:
 	check(snow.s < 0.1 and snow.v > 0.85, "snow is %s" % snow)
 
 
+func test_a_new_hill_moves_no_snow_even_after_a_reload() -> void:
+	var stage := _zoned_stage()
+	var east := Rect2i(24, 0, 40, 64)
+	var before: PackedByteArray = (await stage.picture()).get_region(east).get_data()
+	stage.terrain.sculpt(PLAIN, 14.0, 500.0)
+	stage.terrain.heightmap.set_region(Rect2i(4, 4, 1, 1), [-300.0])
+	ResourceSaver.save(stage.terrain.heightmap, "user://hill.res")
+	for map: CdlodHeightmap in [stage.terrain.heightmap, stage.terrain.heightmap.duplicate(), load("user://hill.res")]:
+		stage.terrain.heightmap = map
+		check((await stage.picture()).get_region(east).get_data() == before)
+
+
+func test_a_flat_map_gets_its_snow_line_from_the_heights_that_fill_it() -> void:
+	var stage := _zoned_stage()
+	var made_whole: Image = await stage.picture()
+	var zoned := stage.terrain.heightmap
+	stage.terrain.heightmap = CdlodHeightmap.from_heights(zoned.get_size(), Stage.filled(257 * 33, 0.0))
+	await stage.picture()
+	for row in 33:
+		stage.terrain.heightmap.set_region(Rect2i(0, row, 257, 1), zoned.get_region(Rect2i(0, row, 257, 1)))
+	check((await stage.picture()).get_data() == made_whole.get_data())
+	stage.terrain.sculpt(PLAIN, 14.0, 500.0)
+	check_equal(await stage.color_at(SUMMIT), made_whole.get_pixelv(stage.camera.unproject_position(SUMMIT)))
+
+
+func test_a_replaced_material_is_let_go_at_once() -> void:
+	var stage := _zoned_stage()
+	await stage.picture()
+	var replaced: WeakRef = weakref(stage.terrain.material)
+	stage.terrain.material = null
+	check_equal(replaced.get_ref(), null, "or its script would run in the middle of drawing")
+
+
 func test_layers_follow_slope_and_height_or_a_splat_map() -> void:
 	var stage := _zoned_stage()
 	stage.terrain.material.set_shader_parameter("layer_albedo", _layers(LAYER_COLORS))

@@ -1,12 +1,12 @@
 //! The editor's importer, which makes a [`CdlodHeightmap`] of a file in the project.
 
-use godot::classes::resource_saver::SaverFlags;
-use godot::classes::{EditorPlugin, IEditorImportPlugin, IEditorPlugin, ResourceSaver};
+use godot::classes::{DirAccess, FileAccess, IEditorImportPlugin};
 use godot::global::Error;
 use godot::prelude::*;
 use godot::register::info::PropertyHint;
 
 use super::options::{BYTE_ORDERS, Choices, ENCODINGS, NODATA_RULES, SAMPLE_TYPES};
+use super::writing::{save_compressed, write_beside};
 use super::{CdlodHeightmap, loading};
 use crate::error::attempt;
 
@@ -17,33 +17,10 @@ const IN_METRES: &[&str] = &["exr", "asc", "hgt"];
 
 const AUTO: &str = "auto";
 
-/// Adds the importer. The engine starts an extension's editor plugins by itself, so there is nothing to enable.
-#[derive(GodotClass)]
-#[class(tool, init, internal, base = EditorPlugin)]
-struct CdlodHeightmapPlugin {
-    importer: Option<Gd<CdlodHeightmapImporter>>,
-    base: Base<EditorPlugin>,
-}
-
-#[godot_api]
-impl IEditorPlugin for CdlodHeightmapPlugin {
-    fn enter_tree(&mut self) {
-        let importer = CdlodHeightmapImporter::new_gd();
-        self.base_mut().add_import_plugin(&importer);
-        self.importer = Some(importer);
-    }
-
-    fn exit_tree(&mut self) {
-        if let Some(importer) = self.importer.take() {
-            self.base_mut().remove_import_plugin(&importer);
-        }
-    }
-}
-
 /// Imports elevation files.
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorImportPlugin)]
-struct CdlodHeightmapImporter {}
+pub struct CdlodHeightmapImporter {}
 
 #[godot_api]
 impl IEditorImportPlugin for CdlodHeightmapImporter {
@@ -126,7 +103,13 @@ impl IEditorImportPlugin for CdlodHeightmapImporter {
         };
         let mut map = CdlodHeightmap::from_field(field);
         map.set_meta(loading::IMPORT_OPTIONS, &options.to_variant());
-        ResourceSaver::singleton().save_ex(&map).path(&format!("{save_path}.res")).flags(SaverFlags::COMPRESS).done()
+        let target = format!("{save_path}.{}", self.get_save_extension());
+        let saved = attempt(method, || write_beside(&target, |path| save_compressed(&map.upcast(), path)));
+        if saved.is_none() && FileAccess::file_exists(&target) {
+            DirAccess::remove_absolute(&target);
+        }
+        // The editor never retries an import that returned an error. It does retry one whose result is missing.
+        Error::OK
     }
 }
 

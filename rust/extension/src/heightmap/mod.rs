@@ -1,22 +1,27 @@
 //! The heightmap resource.
 
+mod editor;
 mod importer;
 mod loading;
 mod options;
 mod picture;
 mod shared;
 mod storage;
+mod writing;
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use glam::UVec2;
-use godot::classes::{Image, Os};
+use godot::classes::Image;
 use godot::prelude::*;
 use quadland_cdlod::{Heightfield, SampleRect, with_workers};
 use rayon::prelude::*;
+use shared::lock;
 pub use shared::{Change, FieldWatcher, SharedField, WatchedField};
 
 use crate::convert::{ToEngine, ToGlam};
 use crate::error::{Checked, attempt, require};
-use crate::ffi::by_name;
 
 /// The heights of a new map.
 const BLANK: [f32; 4] = [0.0; 4];
@@ -34,12 +39,16 @@ pub struct CdlodHeightmap {
     #[var(get, set = cell_size_setter, usage_flags = [EDITOR], hint = NONE, hint_string = "suffix:m")]
     cell_size: PhantomVar<Vector2>,
     /// The saved form of the map, for the engine's use.
-    #[var(rename = _data, get = _get_data, set = _set_data, usage_flags = [STORAGE, INTERNAL])]
+    #[var(rename = _data, get = _get_data, set = data_setter, usage_flags = [STORAGE, INTERNAL])]
     data: PhantomVar<VarDictionary>,
 
     field: SharedField,
     /// Saved data that could not be read. While the map is blank it is saved again as it came, so nothing is lost.
-    unread: Option<VarDictionary>,
+    unread: Mutex<Option<VarDictionary>>,
+    /// Whether a worker's edit waits for the main thread to tell of it. A message for each would overflow the engine's queue.
+    has_unannounced_edits: AtomicBool,
+    /// The warnings that a held brush would otherwise give on every frame.
+    given_warnings: Mutex<Vec<&'static str>>,
     base: Base<Resource>,
 }
 
@@ -125,10 +134,10 @@ impl CdlodHeightmap {
     }
 
     /// Sets [member cell_size].
-    #[func]
-    fn set_cell_size(&self, cell_size: Vector2) {
-        if cell_size != self.get_cell_size() {
-            self.edit("CdlodHeightmap.set_cell_size", || Ok(self.field.write().set_cell_size(cell_size.glam())?));
+    #[func(gd_self)]
+    fn set_cell_size(this: Gd<Self>, cell_size: Vector2) {
+        if cell_size != this.bind().get_cell_size() {
+            Self::edit(this, "CdlodHeightmap.set_cell_size", |field| Ok(field.set_cell_size(cell_size.glam())?));
         }
     }
 
@@ -153,10 +162,10 @@ impl CdlodHeightmap {
     }
 
     /// Overwrites the heights in `rect`, row by row. The edit reaches every terrain that uses the map.
-    #[func]
-    fn set_region(&self, rect: Rect2i, heights: PackedFloat32Array) {
-        self.edit("CdlodHeightmap.set_region", || {
-            Ok(self.field.write().set_region(sample_rect(rect)?, heights.as_slice())?)
+    #[func(gd_self)]
+    fn set_region(this: Gd<Self>, rect: Rect2i, heights: PackedFloat32Array) {
+        Self::edit(this, "CdlodHeightmap.set_region", |field| {
+            Ok(field.set_region(sample_rect(rect)?, heights.as_slice())?)
         });
     }
 
@@ -164,18 +173,28 @@ impl CdlodHeightmap {
     #[func]
     fn _get_data(&self) -> VarDictionary {
         let field = self.field.read();
-        self.unread.clone().filter(|_| field.filled_heights() == BLANK).unwrap_or_else(|| storage::encode(&field))
+        let unread = lock(&self.unread).clone();
+        unread.filter(|_| field.filled_heights() == BLANK).unwrap_or_else(|| storage::encode(&field))
     }
 
     /// Takes the saved form of a map, for the engine's use.
-    #[func]
-    fn _set_data(&mut self, data: VarDictionary) {
-        let path = self.base().get_path();
+    #[func(gd_self)]
+    fn _set_data(this: Gd<Self>, data: VarDictionary) {
+        let path = this.get_path();
         let name = if path.is_empty() { "a saved map".to_owned() } else { format!("\"{path}\"") };
-        let field = attempt(format_args!("CdlodHeightmap: cannot open {name}"), || storage::decode(&data));
-        self.unread = field.is_none().then_some(data);
-        if let Some(field) = field {
-            self.field.write().replace(field);
+        let decoded = attempt(format_args!("CdlodHeightmap: cannot open {name}"), || storage::decode(&data));
+        // It may hold objects with scripts, so it is dropped after the binding.
+        let _replaced = std::mem::replace(&mut *lock(&this.bind().unread), decoded.is_none().then_some(data));
+        if let Some((field, original_range)) = decoded {
+            this.bind().field.write().replace(field, original_range);
+        }
+    }
+
+    /// Emits `changed` for the edits that other threads have made, for the addon's use.
+    #[func(gd_self)]
+    fn _announce_edits(this: Gd<Self>) {
+        if this.bind().has_unannounced_edits.swap(false, Ordering::AcqRel) {
+            Self::announce_edit(this);
         }
     }
 }
@@ -190,9 +209,30 @@ impl CdlodHeightmap {
         &self.field
     }
 
+    /// Emits `changed`, always on the main thread, where listeners expect it.
+    ///
+    /// A listener may do anything to the map, such as reload it or drop it. So this takes a reference of its own, and the
+    /// caller must hold neither a lock nor a binding.
+    pub fn announce_edit(mut this: Gd<Self>) {
+        if godot::init::is_main_thread() {
+            editor::note_edit(&this);
+            this.upcast::<Resource>().emit_changed();
+        } else if !this.bind().has_unannounced_edits.swap(true, Ordering::AcqRel) {
+            this.call_deferred("_announce_edits", &[]);
+        }
+    }
+
+    /// Whether this is the first time that the map has cause for the warning on `topic`.
+    pub fn is_first_warning(&self, topic: &'static str) -> bool {
+        let mut given = lock(&self.given_warnings);
+        let is_first = !given.contains(&topic);
+        given.extend(is_first.then_some(topic));
+        is_first
+    }
+
     fn with_field(base: Base<Resource>, field: Heightfield) -> Self {
-        let (cell_size, data) = Default::default();
-        Self { cell_size, data, field: SharedField::new(field), unread: None, base }
+        let (cell_size, data, unread, has_unannounced_edits, given_warnings) = Default::default();
+        Self { cell_size, data, field: SharedField::new(field), unread, has_unannounced_edits, given_warnings, base }
     }
 
     fn load(method: &str, path: &GString, options: &AnyDictionary) -> Option<Gd<Self>> {
@@ -200,28 +240,23 @@ impl CdlodHeightmap {
         attempt(context, || loading::load_file(path, options)).map(Self::from_field)
     }
 
-    /// Makes a change and emits `changed`, always on the main thread, where listeners expect it.
-    fn edit(&self, method: &str, change: impl FnOnce() -> Checked<()>) {
-        if attempt(method, change).is_some() {
-            let (os, mut this) = (Os::singleton(), self.to_gd().upcast::<Resource>());
-            if os.get_thread_caller_id() == os.get_main_thread_id() {
-                this.emit_changed();
-            } else {
-                this.call_deferred(by_name("Resource.emit_changed"), &[]);
-            }
+    fn edit(this: Gd<Self>, method: &str, change: impl FnOnce(&mut WatchedField) -> Checked<()>) {
+        if attempt(method, || change(&mut this.bind().field.write())).is_some() {
+            Self::announce_edit(this);
         }
     }
 
-    fn cell_size_setter(&mut self, cell_size: Vector2) {
-        self.set_cell_size(cell_size);
-    }
+    fn cell_size_setter(&mut self, _: Vector2) {}
+
+    fn data_setter(&mut self, _: VarDictionary) {}
 }
 
 // gdext wants a setter to take `&mut self`, which loses the calls that other threads make meanwhile. So it checks the
-// type of `cell_size_setter`, and this entry in its table of names has the engine call `set_cell_size` instead.
+// type of each `_setter`, and these entries in its table of names have the engine call the real ones instead.
 #[allow(non_upper_case_globals, reason = "gdext looks it up by the accessor's name")]
 impl __godot_CdlodHeightmap_Funcs {
     const cell_size_setter: &str = "set_cell_size";
+    const data_setter: &str = "_set_data";
 }
 
 fn map_size(size: Vector2i) -> Checked<UVec2> {

@@ -18,10 +18,10 @@ const SIXTEEN_BIT_FORMATS: std::ops::RangeInclusive<i32> = 39..=46;
 pub fn to_heightfield(image: Option<Gd<Image>>, height_range: Vector2) -> Checked<Heightfield> {
     let mut image = image.ok_or("image is null")?;
     require!(!image.is_empty(), "image is empty");
-    if layout(&mut image).is_none() {
+    if layout(&image).is_none() {
         image = unpacked(&image)?;
     }
-    let (sample_type, channels) = layout(&mut image).ok_or("image has a format that cannot be read")?;
+    let (sample_type, channels) = layout(&image).ok_or("image has a format that cannot be read")?;
     let size = UVec2::new(image.get_width() as u32, image.get_height() as u32);
     let mut options = Options::default();
     options.height_range = height_range.glam();
@@ -35,10 +35,14 @@ pub fn to_heightfield(image: Option<Gd<Image>>, height_range: Vector2) -> Checke
     }
 }
 
+/// The typed getter would panic on a format that this API level lacks.
+fn format_of(image: &Gd<Image>) -> Option<i32> {
+    image.clone().call(by_name("Image.get_format"), &[]).try_to().ok()
+}
+
 /// The type and number of the channels, if the image holds plain ones.
-fn layout(image: &mut Gd<Image>) -> Option<(SampleType, usize)> {
-    // The typed getter would fail on a format that this API level lacks.
-    let format = image.call(by_name("Image.get_format"), &[]).try_to::<i32>().ok()?;
+fn layout(image: &Gd<Image>) -> Option<(SampleType, usize)> {
+    let format = format_of(image)?;
     let family = |first: Format, sample_type| {
         (first.ord()..first.ord() + 4).contains(&format).then(|| (sample_type, (format - first.ord()) as usize + 1))
     };
@@ -63,9 +67,9 @@ fn unpacked(image: &Gd<Image>) -> Checked<Gd<Image>> {
             "image is compressed in a form that this engine cannot unpack"
         );
     }
-    match copy.get_format() {
-        Format::RGBE9995 => copy.convert(Format::RGBF),
-        Format::RGBA4444 | Format::RGB565 => copy.convert(Format::RGB8),
+    match format_of(&copy).and_then(Format::try_from_ord) {
+        Some(Format::RGBE9995) => copy.convert(Format::RGBF),
+        Some(Format::RGBA4444 | Format::RGB565) => copy.convert(Format::RGB8),
         _ => {}
     }
     Ok(copy)

@@ -6,7 +6,7 @@ use std::ops::Deref;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard, Weak};
 
 use glam::Vec2;
-use quadland_cdlod::{Heightfield, HeightfieldError, SampleRect};
+use quadland_cdlod::{HeightRange, Heightfield, HeightfieldError, SampleRect};
 
 /// Edits that start in the same square of this many samples are reported as one, which bounds the backlog of a watcher
 /// that never looks.
@@ -18,7 +18,8 @@ pub struct SharedField(Arc<RwLock<WatchedField>>);
 
 impl SharedField {
     pub fn new(field: Heightfield) -> Self {
-        Self(Arc::new(RwLock::new(WatchedField { field, watchers: Mutex::default() })))
+        let original_range = unless_flat(field.filled_range(), &field);
+        Self(Arc::new(RwLock::new(WatchedField { field, original_range, watchers: Mutex::default() })))
     }
 
     /// Locks the field for reading. Run no script, and lock it no second time, while the guard lives.
@@ -36,6 +37,8 @@ impl SharedField {
 /// A heightfield that can only be changed in ways that its watchers hear of.
 pub struct WatchedField {
     field: Heightfield,
+    /// `None` for a map that was made flat and has not been sculpted: a script may still be filling it in.
+    original_range: Option<HeightRange>,
     watchers: Mutex<Vec<Weak<Mutex<Backlog>>>>,
 }
 
@@ -49,6 +52,16 @@ impl Deref for WatchedField {
 }
 
 impl WatchedField {
+    /// The range of the heights before they were edited. Snow lies by this, so that an edit changes the look only where it is.
+    pub fn original_range(&self) -> HeightRange {
+        self.original_range.unwrap_or_else(|| self.field.filled_range())
+    }
+
+    /// Keeps [`Self::original_range`] as it is now, even on a map that was made flat.
+    pub fn fix_original_range(&mut self) {
+        self.original_range = Some(self.original_range());
+    }
+
     pub fn set_region(&mut self, rect: SampleRect, heights: &[f32]) -> Result<(), HeightfieldError> {
         let changed = self.field.set_region(rect, heights)?;
         if !changed.is_empty() {
@@ -66,7 +79,8 @@ impl WatchedField {
     }
 
     /// Swaps in another field, of any size.
-    pub fn replace(&mut self, field: Heightfield) {
+    pub fn replace(&mut self, field: Heightfield, original_range: HeightRange) {
+        self.original_range = unless_flat(original_range, &field);
         self.field = field;
         self.tell_watchers(|backlog| backlog.everything = true);
     }
@@ -123,6 +137,11 @@ impl Backlog {
     }
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+fn unless_flat(range: HeightRange, field: &Heightfield) -> Option<HeightRange> {
+    let now = field.filled_range();
+    (now.min < now.max || now != range).then_some(range)
+}
+
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

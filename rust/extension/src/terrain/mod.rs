@@ -16,6 +16,7 @@ use drawing::Drawing;
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{PhysicsMaterial, ShaderMaterial};
 use godot::prelude::*;
+pub use mesh::release_meshes;
 use nodes::NodeList;
 use quadland_cdlod::{Camera, CdlodConfig};
 use surface::SurfaceEntry;
@@ -119,6 +120,7 @@ pub struct CdlodTerrain {
     /// The ground's friction and bounce.
     #[export_group(name = "")]
     #[export]
+    #[var(set)]
     physics_material: Option<Gd<PhysicsMaterial>>,
 
     /// The heights of `heightmap`, at hand without binding it.
@@ -173,9 +175,9 @@ impl CdlodTerrain {
     #[func]
     fn set_heightmap(&mut self, heightmap: Option<Gd<CdlodHeightmap>>) {
         self.field = heightmap.as_ref().map(|map| map.bind().field().clone());
-        self.heightmap = heightmap;
-        self.publish_surface();
-        self.base_mut().update_configuration_warnings();
+        let replaced = std::mem::replace(&mut self.heightmap, heightmap);
+        self.settings_changed();
+        self.let_go(replaced);
     }
 
     /// Sets [member height_scale].
@@ -184,8 +186,7 @@ impl CdlodTerrain {
         attempt("CdlodTerrain.set_height_scale", || {
             require!(height_scale.abs() <= 1e6, "height_scale is {height_scale:?}; it must be from -1e6 to 1e6");
             self.height_scale = height_scale;
-            self.publish_surface();
-            self.base_mut().update_configuration_warnings();
+            self.settings_changed();
             Ok(())
         });
     }
@@ -193,8 +194,11 @@ impl CdlodTerrain {
     /// Sets [member material].
     #[func]
     fn set_material(&mut self, material: Option<Gd<ShaderMaterial>>) {
-        self.material = material;
-        self.base_mut().update_configuration_warnings();
+        if material != self.material {
+            let replaced = (self.drawing.release_material(), std::mem::replace(&mut self.material, material));
+            self.let_go(replaced);
+        }
+        self.settings_changed();
     }
 
     /// Sets [member patch_size].
@@ -204,7 +208,7 @@ impl CdlodTerrain {
             let most = CdlodConfig::MAX_PATCH_SIZE.into();
             require!((1..=most).contains(&patch_size), "patch_size is {patch_size}; it must be from 1 to {most}");
             self.patch_size = patch_size;
-            self.base_mut().update_configuration_warnings();
+            self.settings_changed();
             Ok(())
         });
     }
@@ -215,7 +219,7 @@ impl CdlodTerrain {
         attempt("CdlodTerrain.set_detail_range", || {
             require!(range >= 0.0 && range.is_finite(), "detail_range is {range:?}; it must be finite, and 0 or more");
             self.detail_range = range;
-            self.base_mut().update_configuration_warnings();
+            self.settings_changed();
             Ok(())
         });
     }
@@ -226,7 +230,7 @@ impl CdlodTerrain {
         attempt("CdlodTerrain.set_morph_ratio", || {
             require!((0.0..=1.0).contains(&ratio), "morph_ratio is {ratio:?}; it must be between 0 and 1");
             self.morph_ratio = ratio;
-            self.base_mut().update_configuration_warnings();
+            self.settings_changed();
             Ok(())
         });
     }
@@ -250,7 +254,7 @@ impl CdlodTerrain {
         attempt("CdlodTerrain.set_viewers", || {
             require!(viewers.len() <= Camera::MAX_VIEWERS, "viewers has {} nodes; at most 4 fit", viewers.len());
             self.viewers = viewers.checked("viewers")?;
-            self.base_mut().update_configuration_warnings();
+            self.settings_changed();
             Ok(())
         });
     }
@@ -325,5 +329,25 @@ impl CdlodTerrain {
         if let Some(targets) = attempt("CdlodTerrain.set_collision_targets", || targets.checked("targets")) {
             self.collision_targets = targets;
         }
+    }
+
+    /// Sets [member physics_material].
+    #[func]
+    fn set_physics_material(&mut self, physics_material: Option<Gd<PhysicsMaterial>>) {
+        let replaced = std::mem::replace(&mut self.physics_material, physics_material);
+        self.let_go(replaced);
+    }
+}
+
+impl CdlodTerrain {
+    fn settings_changed(&mut self) {
+        self.publish_surface();
+        self.refresh_warnings();
+    }
+
+    /// Drops what may be the last reference to a user's resource, whose script may then call this node.
+    fn let_go<T>(&mut self, value: T) {
+        let _unbound = self.base_mut();
+        drop(value);
     }
 }

@@ -5,11 +5,16 @@ use godot::prelude::*;
 use quadland_cdlod::{Camera, Cdlod, CdlodConfig, Heightfield, Patch, PatchMesh, Region};
 
 use super::CdlodTerrain;
-use super::mesh::array_mesh;
+use super::mesh::{MAX_QUADS, array_mesh};
 use super::nodes::global_transform;
 use super::placement::Placement;
+use super::surface::Ground;
 use crate::convert::ToEngine;
-use crate::error::{attempt, require};
+use crate::error::{Checked, attempt, require};
+use crate::heightmap::WatchedField;
+
+/// The most meshes that one call makes: half of what a renderer can hold.
+const MAX_MESHES: usize = 1 << 17;
 
 /// One square of a terrain, as [method CdlodTerrain.select] chose it.
 #[derive(GodotClass)]
@@ -36,24 +41,26 @@ impl CdlodPatch {}
 #[godot_api(secondary)]
 impl CdlodTerrain {
     /// Returns the squares that are drawn for a camera at `camera_position`, whichever way it looks. They cover the map
-    /// once, and neighbours differ by at most one level. With no map there are none.
-    #[func]
-    fn select(&self, camera_position: Vector3) -> Array<Gd<CdlodPatch>> {
-        self.seen_from("CdlodTerrain.select", camera_position, |cdlod, camera, placement| {
-            cdlod.select(camera).iter().map(|patch| script_patch(patch, placement)).collect()
+    /// once, and neighbours differ by at most one level. With no map there are none. Any thread may call it.
+    #[func(gd_self)]
+    fn select(this: Gd<Self>, camera_position: Vector3) -> Array<Gd<CdlodPatch>> {
+        seen_from(&this, "CdlodTerrain.select", camera_position, |cdlod, camera, placement| {
+            Ok(cdlod.select(camera).iter().map(|patch| script_patch(patch, placement)).collect())
         })
     }
 
     /// Returns a mesh for each square of [method select], in the same order and in local space, morphed just as the shader
     /// morphs it. Each has normals, and UVs that run from 0 to 1 over the whole map, so it takes any material.
     ///
-    /// Triangles with a corner in a hole are left out, and a mesh with no triangle left has no surface.
-    #[func]
-    fn build_meshes(&self, camera_position: Vector3) -> Array<Gd<ArrayMesh>> {
-        self.seen_from("CdlodTerrain.build_meshes", camera_position, |cdlod, camera, placement| {
+    /// Triangles with a corner in a hole are left out, and a mesh with no triangle left has no surface. One call makes
+    /// at most 131,072 meshes, of 16,777,216 quads in all. Any thread may call it.
+    #[func(gd_self)]
+    fn build_meshes(this: Gd<Self>, camera_position: Vector3) -> Array<Gd<ArrayMesh>> {
+        seen_from(&this, "CdlodTerrain.build_meshes", camera_position, |cdlod, camera, placement| {
+            check_mesh_limits(&cdlod.select(camera))?;
             let meshes = cdlod.build_meshes(camera, placement.field, placement.origin(), placement.height_scale);
             let convert = |mesh: &PatchMesh| array_mesh(&mesh.positions, &mesh.normals, &mesh.uvs, &mesh.indices);
-            meshes.iter().map(convert).collect()
+            Ok(meshes.iter().map(convert).collect())
         })
     }
 }
@@ -73,26 +80,40 @@ impl CdlodTerrain {
     }
 
     /// `field` where the node is now.
-    pub(super) fn placement<'a>(&self, field: &'a Heightfield) -> Placement<'a> {
+    pub(super) fn placement<'a>(&self, field: &'a WatchedField) -> Placement<'a> {
         Placement { field, height_scale: self.height_scale as f32, transform: global_transform(&self.base()) }
     }
+}
 
-    fn seen_from<T: Default>(
-        &self,
-        method: &str,
-        position: Vector3,
-        answer: impl FnOnce(Cdlod, Camera, &Placement) -> T,
-    ) -> T {
-        let answer = attempt(method, || {
-            require!(position.is_finite(), "camera_position is {position}; it must be finite");
-            Ok(self.field.as_ref().map(|field| {
-                let field = field.read();
-                let (cdlod, placement) = (self.cdlod(&field), self.placement(&field));
-                answer(cdlod, placement.viewer_at(&cdlod, position).into(), &placement)
-            }))
-        });
-        answer.flatten().unwrap_or_default()
-    }
+/// Answers for a camera at `position` without binding the node, so that a worker neither waits for a frame nor stalls one.
+fn seen_from<T: Default>(
+    terrain: &Gd<CdlodTerrain>,
+    method: &str,
+    position: Vector3,
+    answer: impl FnOnce(Cdlod, Camera, &Placement) -> Checked<T>,
+) -> T {
+    let answer = attempt(method, || {
+        require!(position.is_finite(), "camera_position is {position}; it must be finite");
+        let Some(Ground { field, height_scale, config, transform }) = Ground::of(terrain) else {
+            return Ok(T::default());
+        };
+        let field = field.read();
+        let (cdlod, placement) =
+            (Cdlod::new(Region::of(&field), config), Placement { field: &field, height_scale, transform });
+        answer(cdlod, placement.viewer_at(&cdlod, position).into(), &placement)
+    });
+    answer.unwrap_or_default()
+}
+
+fn check_mesh_limits(patches: &[Patch]) -> Checked<()> {
+    let quads_in = |patch: &Patch| patch.size.map(|cells| cells.div_ceil(1 << patch.level)).element_product() as usize;
+    let (meshes, quads) = (patches.len(), patches.iter().map(quads_in).sum::<usize>());
+    require!(
+        meshes <= MAX_MESHES && quads <= MAX_QUADS,
+        "the settings give {meshes} meshes of {quads} quads in all, and one call makes at most {MAX_MESHES} of \
+         {MAX_QUADS}; lower detail_range or morph_ratio, or change patch_size"
+    );
+    Ok(())
 }
 
 fn script_patch(patch: &Patch, placement: &Placement) -> Gd<CdlodPatch> {

@@ -2,13 +2,14 @@
 
 use glam::{DAffine3, Vec3};
 use godot::prelude::*;
-use quadland_cdlod::{Cdlod, Frustum, Heightfield, Viewer};
+use quadland_cdlod::{Cdlod, Frustum, Viewer};
 
 use crate::convert::{ToEngine, ToGlam};
+use crate::heightmap::WatchedField;
 
 /// A map, and where its terrain puts it.
 pub struct Placement<'a> {
-    pub field: &'a Heightfield,
+    pub field: &'a WatchedField,
     pub height_scale: f32,
     /// From the terrain's local space to the world.
     pub transform: Transform3D,

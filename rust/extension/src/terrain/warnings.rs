@@ -6,6 +6,7 @@ use quadland_cdlod::{Camera, Cdlod, Region};
 
 use super::CdlodTerrain;
 use super::drawing::can_draw_terrain;
+use crate::ffi::by_name;
 
 /// Ground whose relief is a smaller share of its shorter side looks flat.
 const FLAT_RELIEF: f32 = 0.01;
@@ -37,6 +38,13 @@ impl CdlodTerrain {
 }
 
 impl CdlodTerrain {
+    /// Has the editor ask again. That is deferred, as only the main thread may do it, and it runs the node's script.
+    pub(super) fn refresh_warnings(&self) {
+        if godot::init::is_editor_hint() {
+            self.to_gd().call_deferred(by_name("Node.update_configuration_warnings"), &[]);
+        }
+    }
+
     fn map_warning(&self) -> Option<String> {
         let Some(field) = &self.field else { return Some(NO_MAP.into()) };
         let field = field.read();

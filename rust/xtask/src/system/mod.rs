@@ -1,8 +1,10 @@
 //! Checks of the whole product, each in a scratch project made from a folder of `tests/system`.
 
 mod editor;
+mod editor_edits;
 mod export;
 mod import;
+mod limits;
 mod other_engines;
 mod package;
 mod runner;
@@ -31,6 +33,9 @@ pub const CHECKS: &[(&str, Check)] = &[
     ("system/samples", samples::check),
     ("system/import", import::check),
     ("system/editor", editor::check),
+    ("system/editor_edits", editor_edits::check),
+    ("system/full_disk", limits::check_full_disk),
+    ("system/memory_cap", limits::check_memory_cap),
     ("system/export", export::check),
     ("system/package", package::check),
 ];

@@ -53,6 +53,12 @@ impl PrivateMaterial {
         self.passes[0].copy.get_rid()
     }
 
+    /// Hands over the references to the user's material. The copy lasts until the next [`Self::follow`].
+    pub fn release(&mut self) -> Option<Recipe> {
+        self.passes.iter_mut().for_each(|pass| pass.source = None);
+        self.recipe.take()
+    }
+
     /// Sets one of the terrain's own uniforms, unless it has that value already.
     pub fn set(&mut self, name: &'static str, value: impl ToGodot) {
         let value = value.to_variant();
@@ -123,7 +129,8 @@ impl Pass {
                     self.copy.set_shader_parameter(presence, &(!value.is_nil()).to_variant());
                 }
                 // Arrays are shared, so a change in place would change the remembered one too.
-                let is_array = value.get_type().ord() >= VariantType::ARRAY.ord();
+                let arrays = VariantType::ARRAY.ord()..=VariantType::PACKED_VECTOR4_ARRAY.ord();
+                let is_array = arrays.contains(&value.get_type().ord());
                 parameter.value = if is_array { value.call(by_name("Array.duplicate"), &[]) } else { value };
             }
         }

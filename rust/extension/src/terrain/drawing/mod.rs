@@ -39,6 +39,11 @@ pub struct Drawing {
 }
 
 impl Drawing {
+    /// Gives up the user's material, so that the caller can choose where it is dropped.
+    pub fn release_material(&mut self) -> Option<Recipe> {
+        self.renderer.as_mut()?.material.release()
+    }
+
     fn withdraw(&mut self) {
         self.plan = Plan::default();
         if let Some(renderer) = &mut self.renderer {
@@ -116,7 +121,7 @@ impl CdlodTerrain {
         }
         self.drawing.update_time = start.elapsed();
         if is_map_changed {
-            self.base_mut().update_configuration_warnings();
+            self.refresh_warnings();
         }
     }
 

@@ -1,6 +1,6 @@
 //! Everything that a terrain keeps on the GPU, brought up to date with as few writes as can be.
 
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 use godot::classes::rendering_server::ShadowCastingSetting;
 use godot::prelude::*;
 use quadland_cdlod::{Camera, Cdlod, Heightfield, Viewer};
@@ -30,7 +30,7 @@ pub struct Appearance {
 pub struct Renderer {
     // Fields drop in this order: each before what it refers to.
     instances: Option<Instances>,
-    material: PrivateMaterial,
+    pub material: PrivateMaterial,
     table: PatchTable,
     map: Option<MapTextures>,
     /// The settings whose ranges the material has.
@@ -78,6 +78,9 @@ impl Renderer {
         let bounds = placement.bounds();
         self.material.set("cdlod_scale", placement.scale().engine());
         self.material.set("cdlod_height_range", Vector2::new(bounds.position.y, bounds.end().y));
+        let original = placement.field.original_range();
+        let ends = Vec2::new(original.min, original.max) * placement.height_scale;
+        self.material.set("_cdlod_original_range", Vector2::new(ends.min_element(), ends.max_element()));
         self.material.set("_cdlod_debug_view", look.debug_view);
 
         let shape = Shape {

@@ -6,36 +6,44 @@ use godot::prelude::*;
 use super::registry::{Ground, ask};
 use crate::convert::{ToEngine, ToGlam};
 use crate::error::{Checked, attempt, require};
+use crate::heightmap::CdlodHeightmap;
 use crate::terrain::CdlodTerrain;
-use crate::terrain::mesh::array_mesh;
-
-/// The most cells that one call turns into triangles: those of a 4,097 x 4,097 map, which take over a gigabyte.
-const MAX_CELLS: usize = 4096 * 4096;
+use crate::terrain::mesh::{MAX_QUADS, array_mesh};
 
 const NO_MAP: &str = "heightmap is null; assign a CdlodHeightmap first";
 
 #[godot_api(secondary)]
 impl CdlodTerrain {
     /// Raises the ground by `amount` at `position`, fading smoothly to nothing `radius` away, measured level. A negative
-    /// amount digs. Both are in global units, and holes stay holes.
+    /// amount digs. Both are in global units, and holes stay holes. A radius under one cell gives a warning, once
+    /// for each map.
     ///
-    /// It edits [member heightmap], so it reaches every terrain that uses the map. Queries see it at once, and drawing
-    /// and collision at their next frame.
+    /// It edits [member heightmap], which emits `changed`, so it reaches every terrain that uses the map. Queries see it at
+    /// once, and drawing and collision at their next frame.
     #[func(gd_self)]
     fn sculpt(this: Gd<Self>, position: Vector3, radius: f32, amount: f32) {
-        attempt("CdlodTerrain.sculpt", || {
+        let edited = attempt("CdlodTerrain.sculpt", || {
             require!(position.is_finite(), "position is {position}; it must be finite");
             require!(radius > 0.0 && radius.is_finite(), "radius is {radius}; it must be positive and finite");
             require!(amount.is_finite(), "amount is {amount}; it must be finite");
-            let ground = Ground::of(&this).ok_or(NO_MAP)?;
+            let (ground, map) = Ground::and_map_of(&this).ok_or(NO_MAP)?;
             require!(ground.height_scale != 0.0, "height_scale is 0; no edit can move the ground until it is not");
             let mut field = ground.field.write();
             let edit = ground.place(&field).and_then(|surface| surface.sculpted(position.glam(), radius, amount));
-            if let Some((rect, heights)) = edit {
-                field.set_region(rect, &heights).map_err(|cause| format!("amount is {amount:e}, and then {cause}"))?;
-            }
-            Ok(())
+            let Some((rect, heights)) = edit else { return Ok(None) };
+            field.fix_original_range();
+            field.set_region(rect, &heights).map_err(|cause| format!("amount is {amount:e}, and then {cause}"))?;
+            let [x, _, z] = ground.transform.basis.to_cols().map(Vector3::length);
+            Ok(Some((map, (x * field.cell_size().x).max(z * field.cell_size().y))))
         });
+        let Some((map, cell_width)) = edited.flatten() else { return };
+        if radius < cell_width && map.bind().is_first_warning("small brush") {
+            godot_warn!(
+                "CdlodTerrain.sculpt: radius is {radius}, under one cell of {cell_width}, so it moves few samples or \
+                 none. For finer cells, use heightmap.refined()."
+            );
+        }
+        CdlodHeightmap::announce_edit(map);
     }
 
     /// Returns the full-detail triangles that reach into `area`, as three global points each, with holes left open.
@@ -48,7 +56,7 @@ impl CdlodTerrain {
             let (min, max) = (corners[0].min(corners[1]), corners[0].max(corners[1]));
             let points = ask(&this, |surface| -> Checked<Vec<Vector3>> {
                 let cells = surface.cells_under(min, max).area();
-                require!(cells <= MAX_CELLS, "area is {area}, over {cells} cells; take at most {MAX_CELLS} at a time");
+                require!(cells <= MAX_QUADS, "area is {area}, over {cells} cells; take at most {MAX_QUADS} at a time");
                 Ok(surface.faces(min, max).flatten().map(ToEngine::engine).collect())
             });
             points.unwrap_or(Ok(Vec::new()))
@@ -68,8 +76,8 @@ impl CdlodTerrain {
             let field = ground.field.read();
             let quads = field.quads_at(level).element_product() as usize;
             require!(
-                quads <= MAX_CELLS,
-                "level is {level}, which has {quads} quads; choose one with at most {MAX_CELLS}"
+                quads <= MAX_QUADS,
+                "level is {level}, which has {quads} quads; choose one with at most {MAX_QUADS}"
             );
             Ok(field.bake(level, ground.height_scale))
         })?;

@@ -4,4 +4,4 @@ mod geometry;
 mod queries;
 mod registry;
 
-pub use registry::SurfaceEntry;
+pub use registry::{Ground, SurfaceEntry};

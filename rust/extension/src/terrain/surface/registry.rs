@@ -6,16 +6,23 @@
 use std::collections::BTreeMap;
 use std::sync::{PoisonError, RwLock};
 
-use glam::Affine3A;
 use godot::prelude::*;
-use quadland_cdlod::{Heightfield, Surface};
+use quadland_cdlod::{CdlodConfig, Heightfield, Surface};
 
 use crate::convert::ToGlam;
-use crate::heightmap::SharedField;
+use crate::heightmap::{CdlodHeightmap, SharedField};
 use crate::terrain::CdlodTerrain;
 use crate::terrain::nodes::global_transform;
 
-static PUBLISHED: RwLock<BTreeMap<InstanceId, (SharedField, f32)>> = RwLock::new(BTreeMap::new());
+static PUBLISHED: RwLock<BTreeMap<InstanceId, Published>> = RwLock::new(BTreeMap::new());
+
+struct Published {
+    /// The terrain keeps this map alive for as long as it is published.
+    map: InstanceId,
+    field: SharedField,
+    height_scale: f32,
+    config: CdlodConfig,
+}
 
 /// A terrain's place in the registry, which it gives up when dropped.
 #[derive(Default)]
@@ -30,15 +37,17 @@ impl Drop for SurfaceEntry {
 }
 
 impl CdlodTerrain {
-    /// Tells queries of the current map and height scale.
+    /// Tells queries of the current map and settings.
     pub(in crate::terrain) fn publish_surface(&mut self) {
-        let Some(field) = self.field.clone() else {
+        let (Some(map), Some(field)) = (&self.heightmap, self.field.clone()) else {
             self.surface = SurfaceEntry::default();
             return;
         };
+        let (height_scale, config) = (self.height_scale as f32, self.config());
+        let published = Published { map: map.instance_id(), field, height_scale, config };
         let id = self.base().instance_id();
         self.surface.0 = Some(id);
-        PUBLISHED.write().unwrap_or_else(PoisonError::into_inner).insert(id, (field, self.height_scale as f32));
+        PUBLISHED.write().unwrap_or_else(PoisonError::into_inner).insert(id, published);
     }
 }
 
@@ -46,22 +55,34 @@ impl CdlodTerrain {
 pub struct Ground {
     pub field: SharedField,
     pub height_scale: f32,
-    transform: Affine3A,
+    pub config: CdlodConfig,
+    pub transform: Transform3D,
 }
 
 impl Ground {
     /// `None` for a terrain with no map.
     #[inline]
     pub fn of(terrain: &Gd<CdlodTerrain>) -> Option<Self> {
-        let id = terrain.instance_id_unchecked();
-        let (field, height_scale) = PUBLISHED.read().unwrap_or_else(PoisonError::into_inner).get(&id)?.clone();
-        Some(Self { field, height_scale, transform: global_transform(terrain).glam() })
+        Self::with(terrain, |_| ()).map(|(ground, ())| ground)
+    }
+
+    /// The ground, and the map that it belongs to, even if another thread is swapping it.
+    pub fn and_map_of(terrain: &Gd<CdlodTerrain>) -> Option<(Self, Gd<CdlodHeightmap>)> {
+        Self::with(terrain, |published| Gd::from_instance_id(published.map))
+    }
+
+    #[inline]
+    fn with<T>(terrain: &Gd<CdlodTerrain>, extra: impl FnOnce(&Published) -> T) -> Option<(Self, T)> {
+        let transform = global_transform(terrain);
+        let registry = PUBLISHED.read().unwrap_or_else(PoisonError::into_inner);
+        let published @ &Published { height_scale, config, .. } = registry.get(&terrain.instance_id_unchecked())?;
+        Some((Self { field: published.field.clone(), height_scale, config, transform }, extra(published)))
     }
 
     /// `field`, which the caller has locked, in the terrain's place. `None` if the node is scaled to nothing.
     #[inline]
     pub fn place<'a>(&self, field: &'a Heightfield) -> Option<Surface<'a>> {
-        Surface::new(field, self.height_scale, self.transform)
+        Surface::new(field, self.height_scale, self.transform.glam())
     }
 }
 
