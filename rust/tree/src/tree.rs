@@ -18,6 +18,8 @@ pub struct Tree<const D: usize> {
     summaries: Vec<Summary>,
     /// The first cells of broods that were merged away.
     free: Vec<u32>,
+    /// The cells split so far, while they are being [recorded](Self::record_splits).
+    splits: Option<Vec<Cell<D>>>,
 }
 
 /// What is below a cell. It lets counts, ranks and levels be found without visiting every cell.
@@ -35,7 +37,13 @@ impl<const D: usize> From<Bounds<D>> for Tree<D> {
     /// A tree of one cell, with the centre and span of `bounds`.
     fn from(bounds: Bounds<D>) -> Self {
         const { assert!(D == 2 || D == 3, "a tree has two or three dimensions") };
-        Self { root: bounds.of(Cell::ROOT), first_child: vec![NO_CHILDREN], summaries: Vec::new(), free: Vec::new() }
+        Self {
+            root: bounds.of(Cell::ROOT),
+            first_child: vec![NO_CHILDREN],
+            summaries: Vec::new(),
+            free: Vec::new(),
+            splits: None,
+        }
     }
 }
 
@@ -119,6 +127,13 @@ impl<const D: usize> Tree<D> {
         true
     }
 
+    /// Runs an edit that only splits, and lists the cells that it split, in order.
+    #[doc(hidden)]
+    pub fn record_splits<T>(&mut self, edit: impl FnOnce(&mut Self) -> T) -> (T, Vec<Cell<D>>) {
+        self.splits = Some(Vec::new());
+        (edit(self), self.splits.take().unwrap_or_default())
+    }
+
     pub(crate) fn root_bounds(&self) -> &Bounds<D> {
         &self.root
     }
@@ -163,6 +178,9 @@ impl<const D: usize> Tree<D> {
             first
         });
         self.first_child[leaf.index()] = first;
+        if let Some(splits) = &mut self.splits {
+            splits.push(leaf);
+        }
     }
 
     /// Brings a cell's summary up to date with its children's.

@@ -89,6 +89,26 @@ func test_a_cell_must_be_of_this_tree() -> void:
 		check_equal([tree.cell_count(), other.cell_count()], [1 + space.child_count, 1 + space.child_count])
 
 
+func test_an_answer_past_the_limit_is_refused_before_any_object_is_made() -> void:
+	var tree := Space.new(3).new_tree(64.0, 8)
+	tree.maximum_cells = 12_000_000
+	var points := PackedVector3Array()
+	for index in 1 << 20:
+		points.append(Vector3(index & 127, index >> 7 & 127, index >> 14) - Vector3.ONE * 63.5)
+	points.append_array(Transform3D(Basis(), Vector3(0, 0, 64)) * points.slice(0, 400_000))
+	expect_error("would pass maximum_cells")
+	tree.split_on_points(points, 0)
+	var objects := Performance.get_monitor(Performance.OBJECT_COUNT)
+	for ask in [
+		tree.layout_leaves, tree.layout_level.bind(8), tree.flatten, func(): return OcTree.json_serialize(tree)
+	]:
+		expect_error("more than 4194304 objects")
+		check_equal(ask.call(), [])
+	expect_error("the limit is 1 GiB")
+	check_equal(tree.gen_arrays(), [])
+	check_equal(Performance.get_monitor(Performance.OBJECT_COUNT), objects)
+
+
 func _check_refused(object: Object, method: String, arguments: Array, cause: String) -> void:
 	expect_error("%s.%s: %s" % [object.get_class(), method, cause])
 	check(_is_failure(object.callv(method, arguments)), method)

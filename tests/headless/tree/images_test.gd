@@ -23,6 +23,30 @@ func test_every_uncompressed_format() -> void:
 		check_equal(image.get_format(), format, "the image is left as it was")
 
 
+## Formats 39 to 42 are normalised, and 43 to 46 hold whole numbers. Older engines lack them, and test only RGBAH here.
+func test_the_sixteen_bit_formats() -> void:
+	for format in [Image.FORMAT_RGBAH] + range(39, ClassDB.class_get_integer_constant("Image", "FORMAT_MAX")):
+		var image := _speckled(format)
+		if format >= 43:
+			image.set_pixel(3, 5, Color(3, 2, 1, 1))
+			for x in range(0, 32, 3):
+				image.set_pixel(x, x, Color(900, 2, 1, 1))
+		_check_against_get_pixel(image, image)
+
+
+func test_detail_splits_no_cell_that_is_smaller_than_a_pixel() -> void:
+	var image := Image.create(100, 100, false, Image.FORMAT_L8)
+	image.fill_rect(Rect2i(33, 21, 30, 30), Color.WHITE)
+	var tree := Space.new(2).new_tree(50.0, 12)
+	tree.split_on_detail(image, Rect2(-50, -50, 100, 100))
+	check_equal(tree.find_depth(), 7, "cells of depth 6 are 1.56 pixels wide")
+
+
+func test_an_image_too_large_to_convert_is_refused() -> void:
+	expect_error("QuadTree.split_on_detail: image, converted to RGBAF, would take")
+	_new_tree().split_on_detail(Image.create(8192, 8193, false, Image.FORMAT_RH), AREA)
+
+
 func test_a_compressed_image() -> void:
 	# Any bytes are valid DXT1 blocks: 8 of them for each 4 x 4 pixels.
 	var blocks := PackedByteArray()

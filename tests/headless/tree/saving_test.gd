@@ -4,6 +4,13 @@ const Custom := preload("custom.gd")
 const Space := preload("space.gd")
 
 
+class Unsaved:
+	extends QuadTreeQuadrant
+
+	func _prototype() -> QuadTreeQuadrant:
+		return Unsaved.new()
+
+
 func test_the_form_of_a_save() -> void:
 	var tree: QuadTree = Space.new(2).full_tree(500.0, 1)
 	tree.maximum_depth = 2
@@ -30,6 +37,21 @@ func test_a_tree_comes_back_exactly_even_where_text_rounds_its_centers() -> void
 			var loaded = space.deserialize(form)
 			check_equal(Space.places(loaded), Space.places(tree))
 			check_equal([loaded.maximum_depth, loaded.find_depth()], [tree.maximum_depth, tree.find_depth()])
+
+
+func test_a_tiny_deep_tree_survives_text() -> void:
+	for space in Space.both():
+		var tree = space.new_tree(1e-9, 31)
+		tree.split_on_points(space.packed([space.all(0)]), 0)
+		var loaded = space.deserialize(Space.through_text(space.serialize(tree)))
+		check_equal([loaded.find_depth(), Space.places(loaded)], [31, Space.places(tree)])
+
+
+func test_restore_warns_when_it_cannot_keep_the_class() -> void:
+	var tree := Space.new(2).full_tree(1.0, 1, Unsaved.new())
+	expect_warning("QuadTree.restore: the root has _prototype()")
+	check(tree.restore(QuadTree.json_serialize(tree)))
+	check_equal([tree.root.get_script(), tree.cell_count()], [null, 5])
 
 
 func test_centers_as_text_of_any_engine_version() -> void:

@@ -1,8 +1,30 @@
 extends TestCase
 
+const Custom := preload("custom.gd")
 const Space := preload("space.gd")
 
 var _only_reference: QuadTree
+
+
+class LastWords:
+	extends QuadTreeQuadrant
+
+	var _say: Callable
+
+	func _init(say: Callable) -> void:
+		_say = say
+
+	func _notification(what: int) -> void:
+		if what == NOTIFICATION_PREDELETE:
+			_say.call()
+
+
+class TidyTree:
+	extends QuadTree
+
+	func _notification(what: int) -> void:
+		if what == NOTIFICATION_PREDELETE:
+			root = null
 
 
 func test_defaults() -> void:
@@ -220,3 +242,33 @@ func _largest_step(tree: RefCounted) -> float:
 	for index in pairs.size():
 		largest = maxf(largest, spans[pairs[index]] / spans[pairs[index ^ 1]])
 	return largest
+
+
+func test_a_root_may_drop_its_tree_as_it_is_replaced() -> void:
+	var save := QuadTree.json_serialize(Space.new(2).new_tree())
+	for replace in [
+		func(): _only_reference.root = null,
+		func(): _only_reference.set_root(QuadTreeQuadrant.new()),
+		func(): _only_reference.restore(save),
+	]:
+		_only_reference = Space.new(2).new_tree(1.0, 1, LastWords.new(func(): _only_reference = null))
+		var watcher: WeakRef = weakref(_only_reference)
+		replace.call()
+		check_equal(watcher.get_ref(), null)
+
+
+func test_a_tree_may_clear_its_root_as_it_is_freed() -> void:
+	var tree := TidyTree.new()
+	var farewells := []
+	tree.root = LastWords.new(farewells.append.bind("gone"))
+	tree = null
+	check_equal(farewells, ["gone"])
+
+
+func test_a_script_given_to_a_seen_leaf_makes_its_children() -> void:
+	var tree := Space.new(2).full_tree(64.0, 2)
+	tree.maximum_depth = 4
+	tree.layout_leaves()[0].set_script(Custom.Plot)
+	tree.split_on_points([Vector2(-60, -60), Vector2(60, 60)], 0)
+	check_equal(tree.leaf_that_contains_point(Vector2(-60, -60)).generation, 2)
+	check_equal([tree.leaf_that_contains_point(Vector2(60, 60)).get_script(), tree.cell_count()], [null, 37])

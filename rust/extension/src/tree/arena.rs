@@ -7,13 +7,28 @@ use godot::global::weakref;
 use godot::prelude::*;
 use quadland_tree::{Bounds, Cell, Tree};
 
+use super::cell_state::CellState;
 use super::objects::ObjectTable;
-use super::seat::Seat;
-use super::space::CellClass;
+use super::space::{FlatClass, PlainClass, Vector};
 use crate::error::{Checked, require};
-use crate::ffi::Virtual;
+use crate::ffi::{Attachment, Virtual};
 
-/// Owned by the root's [`Seat`].
+/// `QuadTreeQuadrant` or `OcTreeOctant`, and the types that go with it.
+pub trait CellClass<const D: usize>: PlainClass {
+    type Vector: Vector<D>;
+    type Flat: FlatClass<D, Vector = Self::Vector>;
+
+    /// The name of the class of trees that have these cells.
+    const TREE_NAME: &'static str;
+
+    fn states() -> &'static Attachment<CellState<Arena<Self, D>, D>>;
+
+    fn state_of(object: &Gd<Self>) -> &CellState<Arena<Self, D>, D> {
+        Self::states().on(object)
+    }
+}
+
+/// Owned by the root's [`CellState`].
 pub struct Arena<C: CellClass<D>, const D: usize>(RwLock<Cells<C, D>>);
 
 /// The inside of an [`Arena`].
@@ -60,9 +75,9 @@ impl<C: CellClass<D>, const D: usize> Cells<C, D> {
     /// The cell that a script passed as the argument `name`.
     pub fn cell_of(&self, name: &str, object: Option<&Gd<C>>) -> Checked<Cell<D>> {
         let object = object.ok_or_else(|| format!("{name} is null; it must be a cell of this tree"))?;
-        let cell = Seat::of(object).cell_in(self.arena.as_ptr());
+        let cell = C::state_of(object).cell_in(self.arena.as_ptr());
         Ok(cell.ok_or_else(|| {
-            let Bounds { center, span, .. } = Seat::of(object).bounds();
+            let Bounds { center, span, .. } = C::state_of(object).bounds();
             format!(
                 "{name} (center {center:?}, span {span}) is not in this tree; it was merged away, or is another tree's"
             )
@@ -81,7 +96,7 @@ impl<C: CellClass<D>, const D: usize> Cells<C, D> {
         }
         Some(take(self.objects.entry(cell.index()).get_or_insert_with(|| {
             let object = C::new_gd();
-            Seat::of(&object).join(self.arena.clone(), cell, self.tree.bounds(cell));
+            C::state_of(&object).join(self.arena.clone(), cell, self.tree.bounds(cell));
             object
         })))
     }
@@ -102,14 +117,9 @@ impl<C: CellClass<D>, const D: usize> Cells<C, D> {
         self.objects.get(cell.index()).filter(|object| method.is_defined_on(object)).cloned()
     }
 
-    /// Whether any cell's script defines `method`.
-    pub fn any_object_has(&self, method: &Virtual) -> bool {
-        self.object_with(Cell::ROOT, method).is_some() || self.objects.iter().any(|object| method.is_defined_on(object))
-    }
-
     /// Makes a fresh object that of a new cell.
     pub fn adopt(&mut self, cell: Cell<D>, object: Gd<C>) {
-        Seat::of(&object).join(self.arena.clone(), cell, self.tree.bounds(cell));
+        C::state_of(&object).join(self.arena.clone(), cell, self.tree.bounds(cell));
         *self.objects.entry(cell.index()) = Some(object);
     }
 
@@ -117,7 +127,7 @@ impl<C: CellClass<D>, const D: usize> Cells<C, D> {
     pub fn merge(&mut self, cell: Cell<D>, orphans: &mut Vec<Gd<C>>) -> bool {
         let below = self.tree.walk(cell, |_| true).skip(1);
         let objects = below.filter_map(|cell| self.objects.take(cell.index()));
-        orphans.extend(objects.inspect(|object| Seat::of(object).leave()));
+        orphans.extend(objects.inspect(|object| C::state_of(object).leave()));
         if cell == Cell::ROOT {
             self.objects = ObjectTable::new();
         }
@@ -127,7 +137,7 @@ impl<C: CellClass<D>, const D: usize> Cells<C, D> {
     pub fn set_bounds(&mut self, root: Bounds<D>) {
         self.tree.set_bounds(root);
         for object in self.objects.iter() {
-            Seat::of(object).follow(&self.tree);
+            C::state_of(object).follow(&self.tree);
         }
     }
 

@@ -5,16 +5,15 @@ use std::sync::RwLockWriteGuard;
 use godot::prelude::*;
 use quadland_tree::{Cell, Cursor, DEPTH_LIMIT, Error, Limits, Region, Tree};
 
-use super::arena::{Arena, Cells};
-use super::handle::Rooted;
-use super::seat::require_fresh;
-use super::space::CellClass;
+use super::arena::{Arena, CellClass, Cells};
+use super::cell_object::require_fresh;
+use super::handle::HeldTree;
 use crate::error::Checked;
 use crate::ffi::{Condition, Virtual};
 
-const PROTOTYPE: &str = "_prototype";
+pub const PROTOTYPE: &str = "_prototype";
 
-impl<C: CellClass<D>, const D: usize> Rooted<C, D> {
+impl<C: CellClass<D>, const D: usize> HeldTree<C, D> {
     pub fn split_on_condition(&self, condition: &Callable) -> Checked<()> {
         let condition = Condition::new("condition", condition)?;
         self.edit()?.split_leaves(self.limits, |_, _| true, |_| condition.ask(None))
@@ -38,17 +37,19 @@ impl<C: CellClass<D>, const D: usize> Rooted<C, D> {
     /// Runs one of the core's own splits.
     pub fn split_natively(&self, split: impl FnOnce(&mut Tree<D>) -> Result<(), Error>) -> Checked<()> {
         let mut cells = self.arena.write_if_idle()?;
+        let (outcome, splits) = cells.tree.record_splits(split);
         let prototype = Virtual::new(PROTOTYPE);
-        if !cells.any_object_has(&prototype) {
-            return Ok(split(&mut cells.tree)?);
+        if splits.iter().any(|&cell| cells.object_with(cell, &prototype).is_some()) {
+            // No script may see a cell before it has its custom object. So undo the splits, and repeat them one by one.
+            for &cell in splits.iter().rev() {
+                cells.tree.merge(cell);
+            }
+            let edit = Edit::begin(&self.arena, cells, prototype);
+            let limits = Limits::depth(DEPTH_LIMIT).cells(self.limits.maximum_cells);
+            for cell in splits.into_iter().filter_map(|cell| self.read(|tree| tree.counterpart(cell))) {
+                edit.split(cell, limits)?;
+            }
         }
-        // No script may see a cell before it has its custom object. So split a copy, and follow that a cell at a time.
-        let mut plan = cells.tree.clone();
-        let edit = Edit::begin(&self.arena, cells, prototype);
-        let outcome = split(&mut plan);
-        let limits = Limits::depth(DEPTH_LIMIT).cells(self.limits.maximum_cells);
-        let is_split_in_plan = |cell| Ok(plan.counterpart(cell).is_some_and(|planned| !plan.is_leaf(planned)));
-        edit.split_leaves(limits, |_, _| true, is_split_in_plan)?;
         Ok(outcome?)
     }
 

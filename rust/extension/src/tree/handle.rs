@@ -2,26 +2,57 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use godot::meta::conv::ByValue;
+use godot::meta::shape::GodotShape;
 use godot::prelude::*;
 use quadland_tree::{Limits, Tree};
 
-use super::arena::Arena;
+use super::arena::{Arena, CellClass};
 use super::arguments;
-use super::seat::Seat;
-use super::space::CellClass;
+use super::cell_object::root_arena;
 use crate::error::{Checked, attempt, require};
 
 /// Guards itself, so that the class needs no `&mut self`, which would fail while a script or another thread is in it.
 pub struct Handle<C: CellClass<D>, const D: usize>(Mutex<Settings<C, D>>);
 
 struct Settings<C: CellClass<D>, const D: usize> {
-    root: Option<(Gd<C>, Arc<Arena<C, D>>)>,
+    root: Option<Root<C, D>>,
     maximum_depth: i64,
     maximum_cells: i64,
 }
 
+/// A root's object and its cells. Dropping them may run scripts.
+pub type Root<C, const D: usize> = (Gd<C>, Arc<Arena<C, D>>);
+
+/// What `set_root` returns. Scripts see `void`, and the old root is freed only once the tree is no longer borrowed.
+///
+/// `gd_self` would do as well, but panics when a tree's script clears its root as the tree is being freed.
+pub struct DropAfterCall<C: CellClass<D>, const D: usize> {
+    _old_root: Option<Root<C, D>>,
+}
+
+impl<C: CellClass<D>, const D: usize> From<Option<Root<C, D>>> for DropAfterCall<C, D> {
+    fn from(old_root: Option<Root<C, D>>) -> Self {
+        Self { _old_root: old_root }
+    }
+}
+
+impl<C: CellClass<D>, const D: usize> GodotConvert for DropAfterCall<C, D> {
+    type Via = ();
+
+    fn godot_shape() -> GodotShape {
+        <()>::godot_shape()
+    }
+}
+
+impl<C: CellClass<D>, const D: usize> ToGodot for DropAfterCall<C, D> {
+    type Pass = ByValue;
+
+    fn to_godot(&self) {}
+}
+
 /// The tree as it was when a call began. It keeps the root alive, whatever scripts do meanwhile.
-pub struct Rooted<C: CellClass<D>, const D: usize> {
+pub struct HeldTree<C: CellClass<D>, const D: usize> {
     pub root: Gd<C>,
     pub arena: Arc<Arena<C, D>>,
     pub limits: Limits,
@@ -40,8 +71,8 @@ impl<C: CellClass<D>, const D: usize> Default for Handle<C, D> {
 
 impl<C: CellClass<D>, const D: usize> Handle<C, D> {
     /// Runs the body of a method that needs a root. A refusal is reported, and becomes `None`.
-    pub fn run<T>(&self, method: &str, body: impl FnOnce(&Rooted<C, D>) -> Checked<T>) -> Option<T> {
-        Self::attempt(method, || body(&self.rooted()?))
+    pub fn run<T>(&self, method: &str, body: impl FnOnce(&HeldTree<C, D>) -> Checked<T>) -> Option<T> {
+        Self::attempt(method, || body(&self.hold()?))
     }
 
     /// Runs the body of any method of the tree's class.
@@ -49,25 +80,23 @@ impl<C: CellClass<D>, const D: usize> Handle<C, D> {
         attempt(format_args!("{}.{method}", C::TREE_NAME), body)
     }
 
-    pub fn rooted(&self) -> Checked<Rooted<C, D>> {
+    pub fn hold(&self) -> Checked<HeldTree<C, D>> {
         let settings = self.lock();
         let article = if D == 2 { "a" } else { "an" };
         let no_root = || format!("root is null; assign {article} {} first", C::class_id());
         let (root, arena) = settings.root.clone().ok_or_else(no_root)?;
         let limits = Limits::depth(arguments::depth("maximum_depth", settings.maximum_depth)?)
             .cells(arguments::count("maximum_cells", settings.maximum_cells)?);
-        Ok(Rooted { root, arena, limits })
+        Ok(HeldTree { root, arena, limits })
     }
 
     pub fn root(&self) -> Option<Gd<C>> {
         self.lock().root.as_ref().map(|(root, _)| root.clone())
     }
 
-    pub fn set_root(&self, root: Option<Gd<C>>) -> Checked<()> {
-        let root = root.map(|root| Seat::root_arena(&root, Tree::from).map(|arena| (root, arena))).transpose()?;
-        // Freeing the old root may run scripts, so it waits for the end of the function, after the lock.
-        let _old = std::mem::replace(&mut self.lock().root, root);
-        Ok(())
+    pub fn replace_root(&self, root: Option<Gd<C>>) -> Checked<Option<Root<C, D>>> {
+        let root = root.map(|root| root_arena(&root, Tree::from).map(|arena| (root, arena))).transpose()?;
+        Ok(std::mem::replace(&mut self.lock().root, root))
     }
 
     pub fn maximum_depth(&self) -> i64 {

@@ -2,11 +2,12 @@
 
 use godot::classes::Image;
 use godot::classes::image::Format;
-use godot::global::Error;
 use godot::prelude::*;
 use quadland_tree::{Picture, Pixels, Region};
 
+use super::limits;
 use crate::error::{Checked, require};
+use crate::ffi::by_name;
 
 /// Lends `body` the image's pixels, stretched over `area`. The image is left as it is.
 pub fn with_picture<T>(image: Option<Gd<Image>>, area: Rect2, body: impl FnOnce(&Picture) -> Checked<T>) -> Checked<T> {
@@ -14,36 +15,40 @@ pub fn with_picture<T>(image: Option<Gd<Image>>, area: Rect2, body: impl FnOnce(
     require!(!image.is_empty(), "image is empty; it must have pixels");
     require!(area.is_finite() && area.has_area(), "area is {area}; it must be finite, with a positive size");
 
-    let image = readable(image)?;
-    let data = image.get_data();
-    let pixels = match image.get_format() {
+    // A copy shares the pixels, and has no script to answer a call by name.
+    let mut copy = Image::new_gd();
+    copy.copy_from(&image);
+    let size = [copy.get_width(), copy.get_height()].map(|side| side as usize);
+    let format = make_readable(&mut copy, size[0] * size[1])?;
+    let data = copy.get_data();
+    let pixels = match format {
         Format::RGB8 => Pixels::Rgb8(data.as_slice().as_chunks().0),
         Format::RGBA8 => Pixels::Rgba8(data.as_slice().as_chunks().0),
         _ => Pixels::RgbaF32(bytemuck::try_cast_slice(data.as_slice())?),
     };
-    let size = [image.get_width(), image.get_height()].map(|side| side as usize);
     body(&Picture::new(pixels, size, Region { min: area.position.to_array(), max: area.end().to_array() })?)
 }
 
-/// The image, or a copy with the same colours, in RGB8, RGBA8 or RGBAF.
-fn readable(image: Gd<Image>) -> Checked<Gd<Image>> {
-    if matches!(image.get_format(), Format::RGB8 | Format::RGBA8 | Format::RGBAF) {
-        return Ok(image);
+/// Turns the image into RGB8, RGBA8 or RGBAF with the same colours, and says which.
+fn make_readable(image: &mut Gd<Image>, pixel_count: usize) -> Checked<Format> {
+    if image.is_compressed() {
+        image.decompress();
+        require!(!image.is_compressed(), "image has the format {}, which this engine cannot decompress", format(image));
     }
-    let mut copy = Image::new_gd();
-    copy.copy_from(&image);
-    copy.clear_mipmaps();
-    if copy.is_compressed() {
-        require!(
-            copy.decompress() == Error::OK && !copy.is_compressed(),
-            "image has the format {}, which this engine cannot decompress",
-            image.get_format().ord()
-        );
-    }
-    match copy.get_format() {
-        Format::RGB8 | Format::RGBA8 => {}
-        Format::L8 | Format::LA8 | Format::R8 | Format::RG8 => copy.convert(Format::RGBA8),
-        _ => copy.convert(Format::RGBAF),
-    }
-    Ok(copy)
+    let target = match Format::try_from_ord(format(image)) {
+        Some(format @ (Format::RGB8 | Format::RGBA8 | Format::RGBAF)) => return Ok(format),
+        Some(Format::L8 | Format::LA8 | Format::R8 | Format::RG8) => Format::RGBA8,
+        _ => {
+            limits::items::<Color>("image, converted to RGBAF,", pixel_count)?;
+            Format::RGBAF
+        }
+    };
+    image.clear_mipmaps();
+    image.convert(target);
+    Ok(target)
+}
+
+/// The typed getter would panic on a format that is newer than our API level.
+fn format(image: &mut Gd<Image>) -> i32 {
+    image.call(by_name("Image.get_format"), &[]).try_to().unwrap_or(-1)
 }

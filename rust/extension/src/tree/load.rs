@@ -3,10 +3,12 @@
 use godot::prelude::*;
 use quadland_tree::{Bounds, Cell, Links, Tree};
 
-use super::handle::{Handle, Rooted};
+use super::arena::CellClass;
+use super::cell_object::{require_fresh, root_arena};
+use super::edit::PROTOTYPE;
+use super::handle::{Handle, HeldTree};
 use super::save::{FORMAT, NO_CELL, flat_fields, key};
-use super::seat::{Seat, require_fresh};
-use super::space::{CellClass, FlatClass, Vector};
+use super::space::{FlatClass, Vector};
 use crate::error::{Checked, require};
 use crate::ffi::Virtual;
 
@@ -55,18 +57,18 @@ impl<const D: usize> Save<D> {
     pub fn install<C: CellClass<D>>(self, handle: &Handle<C, D>, objects: Vec<Option<Gd<C>>>) -> Checked<()> {
         let mut objects = objects.into_iter();
         let root = objects.next().flatten().unwrap_or_else(C::new_gd);
-        let arena = Seat::root_arena(&root, |_| self.tree)?;
+        let arena = root_arena(&root, |_| self.tree)?;
         for (&cell, object) in self.cells[1..].iter().zip(objects) {
             if let Some(object) = object {
                 arena.write().adopt(cell, object);
             }
         }
         handle.set_maximum_depth(self.maximum_depth)?;
-        handle.set_root(Some(root))
+        handle.replace_root(Some(root)).map(drop)
     }
 
     /// The object for each cell, by way of the flat cells that the scripts of `current`'s root make.
-    pub fn custom_objects<C: CellClass<D>>(&self, current: &Rooted<C, D>) -> Checked<Vec<Option<Gd<C>>>> {
+    pub fn custom_objects<C: CellClass<D>>(&self, current: &HeldTree<C, D>) -> Checked<Vec<Option<Gd<C>>>> {
         let [flatten, copy_from_dict, unflatten] = ["_flatten", "_copy_from_dict", "_unflatten"].map(Virtual::new);
         let make = |index: usize| {
             let Some(mut flat) = flatten.get::<Gd<C::Flat>>(&current.root, C::Flat::class_id())? else {
@@ -78,6 +80,12 @@ impl<const D: usize> Save<D> {
         };
         let objects = (0..self.cells.len()).map(make).collect::<Checked<Vec<_>>>()?;
         require_fresh("_unflatten", &objects)?;
+        if objects[0].is_none() && Virtual::new(PROTOTYPE).is_defined_on(&current.root) {
+            godot_warn!(
+                "{}.restore: the root has _prototype(), but the restored cells are of the base class; to keep the class, define _flatten() on it and _unflatten() on its flat cell",
+                C::TREE_NAME
+            );
+        }
         Ok(objects)
     }
 }
@@ -131,8 +139,9 @@ impl Entry {
         })
     }
 
+    /// JSON text may have rounded a tiny span to 0.
     fn place<V: Vector<D>, const D: usize>(&self) -> Checked<([f32; D], f32)> {
-        let span = |value: &_| number(value).map(|span| span as f32).filter(|span| *span > 0.0 && span.is_finite());
+        let span = |value: &_| number(value).map(|span| span as f32).filter(|span| *span >= 0.0 && span.is_finite());
         Ok((self.center::<V, D>(key::CENTER)?, self.read(key::SPAN, "positive and finite", span)?))
     }
 

@@ -3,8 +3,10 @@
 use godot::prelude::*;
 use quadland_tree::{Bounds, Cell, Links};
 
-use super::handle::Rooted;
-use super::space::{CellClass, FlatClass, FlatFields, Vector};
+use super::arena::CellClass;
+use super::handle::HeldTree;
+use super::limits;
+use super::space::{FlatClass, FlatFields, Vector};
 use crate::error::Checked;
 use crate::ffi::Virtual;
 
@@ -50,7 +52,7 @@ impl<C: CellClass<D>, const D: usize> Snapshot<C, D> {
     }
 }
 
-impl<C: CellClass<D>, const D: usize> Rooted<C, D> {
+impl<C: CellClass<D>, const D: usize> HeldTree<C, D> {
     pub fn flatten(&self) -> Checked<Array<Gd<C::Flat>>> {
         let flatten = Virtual::new("_flatten");
         let to_flat = |cell: Snapshot<C, D>| {
@@ -58,7 +60,7 @@ impl<C: CellClass<D>, const D: usize> Rooted<C, D> {
             flat.bind_mut().fill(cell.fields);
             Ok(flat)
         };
-        self.snapshot(&flatten).into_iter().map(to_flat).collect()
+        self.snapshot(&flatten)?.into_iter().map(to_flat).collect()
     }
 
     /// `owner` is the tree's own object, whose script may add to the first entry.
@@ -68,7 +70,7 @@ impl<C: CellClass<D>, const D: usize> Rooted<C, D> {
         maximum_depth: i64,
     ) -> Checked<Array<VarDictionary>> {
         let (flatten, to_dict) = (Virtual::new("_flatten"), Virtual::new("_to_dict"));
-        let cells = self.snapshot(&flatten);
+        let cells = self.snapshot(&flatten)?;
         let mut entries = Array::new();
         entries.push(&meta_entry(owner, maximum_depth, cells[0].fields.center.parts())?);
 
@@ -88,13 +90,14 @@ impl<C: CellClass<D>, const D: usize> Rooted<C, D> {
         Ok(entries)
     }
 
-    fn snapshot(&self, flatten: &Virtual) -> Vec<Snapshot<C, D>> {
+    fn snapshot(&self, flatten: &Virtual) -> Checked<Vec<Snapshot<C, D>>> {
         let cells = self.arena.read();
+        limits::objects(cells.tree.cell_count())?;
         let record = |(cell, links)| Snapshot {
             fields: flat_fields(cells.tree.bounds(cell), &links),
             object_with_flatten: cells.object_with(cell, flatten),
         };
-        cells.tree.links().map(record).collect()
+        Ok(cells.tree.links().map(record).collect())
     }
 }
 

@@ -7,20 +7,6 @@ use godot::obj::bounds::{DeclUser, MemRefCounted};
 use godot::obj::{Bounds, NewGd};
 use godot::prelude::*;
 
-use super::seat::Seat;
-use crate::ffi::Attachment;
-
-/// `QuadTreeQuadrant` or `OcTreeOctant`, and the types that go with it.
-pub trait CellClass<const D: usize>: PlainClass {
-    type Vector: Vector<D>;
-    type Flat: FlatClass<D, Vector = Self::Vector>;
-
-    /// The name of the class of trees that have these cells.
-    const TREE_NAME: &'static str;
-
-    fn seats() -> &'static Attachment<Seat<Self, D>>;
-}
-
 /// `FlatQuadTreeQuadrant` or `FlatOcTreeOctant`.
 pub trait FlatClass<const D: usize>: PlainClass {
     type Vector: Vector<D>;

@@ -6,14 +6,16 @@ use super::{Pixel, Window, with_pixels};
 use crate::{Error, Limits, Picture, QuadTree};
 
 impl QuadTree {
-    /// Splits every leaf in which red, green, blue or alpha varies by more than `tolerance`.
+    /// Splits every leaf in which red, green, blue or alpha varies by more than `tolerance`, unless it is smaller than
+    /// a pixel.
     ///
     /// # Errors
     /// [`Error::TooManyCells`] if it runs out of room.
     pub fn split_on_detail(&mut self, limits: Limits, picture: &Picture, tolerance: f64) -> Result<(), Error> {
         with_pixels!(picture, |pixels| {
             self.split_where(limits, |cell| {
-                picture.window(cell).is_some_and(|window| varies(pixels, &window, tolerance))
+                !picture.pixel_is_larger_than(cell)
+                    && picture.window(cell).is_some_and(|window| varies(pixels, &window, tolerance))
             })
         })
     }

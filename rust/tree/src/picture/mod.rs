@@ -91,6 +91,12 @@ impl<'a> Picture<'a> {
         Some(sums.map(|sum| (sum / count) as f32))
     }
 
+    fn pixel_is_larger_than(&self, cell: &Bounds<2>) -> bool {
+        // A cell of a pixel's size is not smaller, however the two round.
+        let side = 2.0 * f64::from(cell.span) * (1.0 + 1e-5);
+        side * self.columns.pixels_per_unit.max(self.rows.pixels_per_unit) < 1.0
+    }
+
     #[inline]
     fn window(&self, cell: &Bounds<2>) -> Option<Window> {
         let Region { min, max } = cell.region;

@@ -167,3 +167,11 @@ fn a_cell_takes_under_ten_bytes_and_churn_takes_no_more() {
     let settled = churn();
     assert!((0..10).all(|_| churn() == settled));
 }
+
+#[test]
+fn a_local_split_records_only_its_own_cells_in_a_large_tree() {
+    let mut tree = QuadTree::new([0.0; 2], 512.0).unwrap();
+    tree.split_where(Limits::depth(9), |_| true).unwrap();
+    let (outcome, splits) = tree.record_splits(|tree| tree.split_on_points(Limits::depth(12), [[0.1; 2]; 2], 1));
+    assert_eq!((outcome, splits.into_iter().map(Cell::depth).collect()), (Ok(()), vec![9, 10, 11]));
+}

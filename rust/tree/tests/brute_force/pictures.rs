@@ -84,8 +84,9 @@ fn detail_splits_where_two_pixels_differ() {
                 levels().fold(0.0, f64::max) - levels().fold(1.0, f64::min) > 0.1
             })
         };
+        let pixel_side = (scene.area.max[0] - scene.area.min[0]) / scene.size[0].max(scene.size[1]) as f32;
         let mut expected = tree.clone();
-        expected.split_where(Limits::depth(6), varies).unwrap();
+        expected.split_where(Limits::depth(6), |cell| 2.0 * cell.span >= pixel_side && varies(cell)).unwrap();
         tree.split_on_detail(Limits::depth(6), picture, 0.1).unwrap();
         assert_eq!(shape(&tree), shape(&expected));
     });

@@ -33,7 +33,7 @@ macro_rules! cell_class {
             fn set_center(&self, center: $Vector) {
                 Self::attempt("set_center", || {
                     let center = $crate::tree::arguments::point("center", center)?;
-                    self.seat().move_root(|old| quadland_tree::Bounds::new(center, old.span))
+                    self.state().move_root(|old| quadland_tree::Bounds::new(center, old.span))
                 });
             }
 
@@ -41,14 +41,14 @@ macro_rules! cell_class {
             #[func]
             fn set_span(&self, span: f64) {
                 Self::attempt("set_span", || {
-                    self.seat().move_root(|old| quadland_tree::Bounds::new(old.center, span as f32))
+                    self.state().move_root(|old| quadland_tree::Bounds::new(old.center, span as f32))
                 });
             }
 
             /// The cell's children: all of them, or none.
             #[func]
             fn get_children(&self) -> Array<Gd<$Cell>> {
-                self.seat().children()
+                self.state().children()
             }
 
             /// Gives an error. Use the tree's `split_cell` and `merge_cell`.
@@ -60,7 +60,7 @@ macro_rules! cell_class {
             /// The cell that this one is a child of, or `null` for a root.
             #[func]
             fn get_parent(&self) -> Option<Gd<$Cell>> {
-                self.seat().parent()
+                self.state().parent()
             }
 
             /// Gives an error. Use the tree's `split_cell` and `merge_cell`.
@@ -72,26 +72,26 @@ macro_rules! cell_class {
             /// Whether the cell has no parent. That is also so once it has been merged away, or its root freed.
             #[func]
             fn is_root(&self) -> bool {
-                self.seat().is_root()
+                self.state().is_root()
             }
 
             /// Whether the cell has no children.
             #[func]
             fn is_leaf(&self) -> bool {
-                self.seat().is_leaf()
+                self.state().is_leaf()
             }
 
             /// Whether the point is inside the cell or on its border.
             #[func]
             fn contains_point(&self, point: $Vector) -> bool {
                 Self::attempt("contains_point", || $crate::tree::arguments::point("point", point))
-                    .is_some_and(|point| self.seat().bounds().contains(point))
+                    .is_some_and(|point| self.state().bounds().contains(point))
             }
 
             /// Whether the cell contains every point of `region`.
             #[func]
             fn contains_region(&self, region: $Vectors) -> bool {
-                let bounds = self.seat().bounds();
+                let bounds = self.state().bounds();
                 Self::attempt("contains_region", || $crate::tree::arguments::points("region", region.as_slice()))
                     .is_some_and(|mut points| points.all(|point| bounds.contains(point)))
             }
@@ -114,8 +114,10 @@ macro_rules! cell_class {
         const _: () = {
             use $crate::error::{Checked, Refusal, attempt};
             use $crate::ffi::{Attachment, quick_getters};
-            use $crate::tree::seat::Seat;
-            use $crate::tree::space::CellClass;
+            use $crate::tree::arena::{Arena, CellClass};
+            use $crate::tree::cell_state::CellState;
+
+            type State = CellState<Arena<$Cell, $D>, $D>;
 
             impl CellClass<$D> for $Cell {
                 type Vector = $Vector;
@@ -123,15 +125,15 @@ macro_rules! cell_class {
 
                 const TREE_NAME: &'static str = stringify!($Tree);
 
-                fn seats() -> &'static Attachment<Seat<Self, $D>> {
-                    static SEATS: Attachment<Seat<$Cell, $D>> = Attachment::new();
-                    &SEATS
+                fn states() -> &'static Attachment<State> {
+                    static STATES: Attachment<State> = Attachment::new();
+                    &STATES
                 }
             }
 
             impl $Cell {
-                fn seat(&self) -> &Seat<Self, $D> {
-                    Self::seats().on_base(&self.base)
+                fn state(&self) -> &State {
+                    Self::states().on_base(&self.base)
                 }
 
                 fn attempt<T>(method: &str, body: impl FnOnce() -> Checked<T>) -> Option<T> {
@@ -146,8 +148,8 @@ macro_rules! cell_class {
 
             quick_getters! {
                 $Cell, $Funcs,
-                fn get_center(base) -> $Vector { $Vector::from_array($Cell::seats().on_base(base).bounds().center) }
-                fn get_span(base) -> f64 { $Cell::seats().on_base(base).bounds().span.into() }
+                fn get_center(base) -> $Vector { $Vector::from_array($Cell::states().on_base(base).bounds().center) }
+                fn get_span(base) -> f64 { $Cell::states().on_base(base).bounds().span.into() }
             }
 
             // `set_children` takes any array, so that an untyped one gets our error too. `#[var]` wants a name and a

@@ -25,40 +25,40 @@ macro_rules! neighbor_methods {
             )+
 
             /// The cell of the same depth in that direction, or `null` where there is none.
-            #[func]
-            fn find_neighbor_of_equal_depth(&self, $cell: Option<Gd<$Cell>>, neighbor: i64) -> Option<Gd<$Cell>> {
-                self.neighbors("find_neighbor_of_equal_depth", $cell, &[neighbor], |tree, cell, step| {
+            #[func(gd_self)]
+            fn find_neighbor_of_equal_depth(this: Gd<Self>, $cell: Option<Gd<$Cell>>, neighbor: i64) -> Option<Gd<$Cell>> {
+                this.bind().neighbors("find_neighbor_of_equal_depth", $cell, &[neighbor], |tree, cell, step| {
                     [tree.neighbor_of_equal_depth(cell, step)].into()
                 })
                 .pop()?
             }
 
             /// The cell of the same depth in each of the directions, with `null` in place where there is none.
-            #[func]
+            #[func(gd_self)]
             fn find_neighbors_of_equal_depth(
-                &self,
+                this: Gd<Self>,
                 $cell: Option<Gd<$Cell>>,
                 neighbors: PackedInt64Array,
             ) -> Array<Option<Gd<$Cell>>> {
-                let found = self.neighbors("find_neighbors_of_equal_depth", $cell, neighbors.as_slice(), |tree, cell, step| {
+                let found = this.bind().neighbors("find_neighbors_of_equal_depth", $cell, neighbors.as_slice(), |tree, cell, step| {
                     [tree.neighbor_of_equal_depth(cell, step)].into()
                 });
                 found.into_iter().collect()
             }
 
             /// The deepest cell in that direction that is no deeper than the given one, or `null` at the tree's border.
-            #[func]
-            fn find_neighbor_for_traversal(&self, $cell: Option<Gd<$Cell>>, neighbor: i64) -> Option<Gd<$Cell>> {
-                self.neighbors("find_neighbor_for_traversal", $cell, &[neighbor], |tree, cell, step| {
+            #[func(gd_self)]
+            fn find_neighbor_for_traversal(this: Gd<Self>, $cell: Option<Gd<$Cell>>, neighbor: i64) -> Option<Gd<$Cell>> {
+                this.bind().neighbors("find_neighbor_for_traversal", $cell, &[neighbor], |tree, cell, step| {
                     [tree.neighbor(cell, step)].into()
                 })
                 .pop()?
             }
 
             /// Every leaf that lies against that side, edge or corner of the cell, once, in pre-order.
-            #[func]
-            fn find_leaf_neighbors(&self, $cell: Option<Gd<$Cell>>, neighbor: i64) -> Array<Gd<$Cell>> {
-                let found = self.neighbors("find_leaf_neighbors", $cell, &[neighbor], |tree, cell, step| {
+            #[func(gd_self)]
+            fn find_leaf_neighbors(this: Gd<Self>, $cell: Option<Gd<$Cell>>, neighbor: i64) -> Array<Gd<$Cell>> {
+                let found = this.bind().neighbors("find_leaf_neighbors", $cell, &[neighbor], |tree, cell, step| {
                     tree.leaf_neighbors(cell, step).map(Some).collect()
                 });
                 found.into_iter().flatten().collect()
@@ -77,7 +77,7 @@ macro_rules! neighbor_methods {
                 self.list(method, |tree| {
                     let steps = directions.iter().map(|&value| arguments::neighbor(value, STEPS)).collect::<Checked<Vec<_>>>()?;
                     tree.find_from(stringify!($cell), cell, |tree, cell| {
-                        steps.into_iter().flat_map(|step| find(tree, cell, step)).collect()
+                        limits::collect(steps.into_iter().flat_map(|step| find(tree, cell, step)))
                     })
                 })
             }

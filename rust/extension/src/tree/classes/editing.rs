@@ -40,10 +40,10 @@ macro_rules! editing_methods {
             /// outside the root are ignored.
             #[func(gd_self)]
             fn split_on_points(this: Gd<Self>, points: $Vectors, #[opt(default = 1)] capacity: i64) {
-                this.bind().handle.run("split_on_points", |rooted| {
+                this.bind().handle.run("split_on_points", |held| {
                     let points = arguments::points("points", points.as_slice())?;
                     let capacity = arguments::count("capacity", capacity)?;
-                    rooted.split_natively(|tree| tree.split_on_points(rooted.limits, points, capacity))
+                    held.split_natively(|tree| tree.split_on_points(held.limits, points, capacity))
                 });
             }
 
@@ -66,7 +66,7 @@ macro_rules! editing_methods {
             fn balance(this: Gd<Self>) {
                 this.bind()
                     .handle
-                    .run("balance", |rooted| rooted.split_natively(|tree| tree.balance(rooted.limits.maximum_cells)));
+                    .run("balance", |held| held.split_natively(|tree| tree.balance(held.limits.maximum_cells)));
             }
         }
     };

@@ -12,16 +12,16 @@ use super::saving::saving_methods;
 use super::tree::tree_class;
 use crate::error::Checked;
 use crate::ffi::Virtual;
-use crate::tree::handle::Rooted;
+use crate::tree::handle::HeldTree;
 use crate::tree::load::Save;
-use crate::tree::{arguments, outline};
+use crate::tree::{arguments, limits, outline};
 
 tree_class! {
     /// Divides a cube into ever smaller cells, where a rule or a set of points asks for detail.
     ///
     /// Give it a `root`, split it, and then look cells up by point, ball, box, ray or neighbour. East is +x, above is
     /// +y and north is +z. A cell gets an `OcTreeOctant` object only when a script first sees it.
-    OcTree, OcTreeOctant, 3
+    OcTree, __godot_OcTree_Funcs, OcTreeOctant, 3
 }
 
 cell_class! {
@@ -107,8 +107,8 @@ neighbor_methods! {
 impl OcTree {
     /// The edges of every cell, for `ArrayMesh.add_surface_from_arrays` with `Mesh.PRIMITIVE_LINES`. Each cell has 24
     /// indices and 8 vertices, in pre-order: south-west, north-west, north-east and south-east below, then above.
-    #[func]
-    fn gen_arrays(&self) -> VarArray {
-        self.list("gen_arrays", |tree| tree.read(outline::cube_arrays))
+    #[func(gd_self)]
+    fn gen_arrays(this: Gd<Self>) -> VarArray {
+        this.bind().list("gen_arrays", |tree| tree.read(outline::cube_arrays))
     }
 }

@@ -13,17 +13,17 @@ use super::saving::saving_methods;
 use super::tree::tree_class;
 use crate::error::{Checked, require};
 use crate::ffi::Virtual;
-use crate::tree::handle::Rooted;
+use crate::tree::handle::HeldTree;
 use crate::tree::image::with_picture;
 use crate::tree::load::Save;
-use crate::tree::{arguments, outline};
+use crate::tree::{arguments, limits, outline};
 
 tree_class! {
     /// Divides a square into ever smaller cells, where a rule, a picture or a set of points asks for detail.
     ///
     /// Give it a `root`, split it, and then look cells up by point, ball, box, ray or neighbour. East is +x and north
     /// is +y, which is down on the screen. A cell gets a `QuadTreeQuadrant` object only when a script first sees it.
-    QuadTree, QuadTreeQuadrant, 2
+    QuadTree, __godot_QuadTree_Funcs, QuadTreeQuadrant, 2
 }
 
 cell_class! {
@@ -73,9 +73,9 @@ neighbor_methods! {
 impl QuadTree {
     /// The outline of every cell, for `CanvasItem.draw_multiline`. Each cell has 8 points, in pre-order: the ends of
     /// its west, north, east and south sides, going round from the south-west corner.
-    #[func]
-    fn gen_lines(&self) -> PackedVector2Array {
-        self.list("gen_lines", |tree| Ok(tree.read(outline::square_lines)))
+    #[func(gd_self)]
+    fn gen_lines(this: Gd<Self>) -> PackedVector2Array {
+        this.bind().list("gen_lines", |tree| tree.read(outline::square_lines))
     }
 
     /// Splits every leaf that overlaps a pixel of this colour, down to `maximum_depth`, for an image stretched over
@@ -88,37 +88,38 @@ impl QuadTree {
         color: Color,
         #[opt(default = 0.2)] tolerance: f64,
     ) {
-        this.bind().handle.run("split_on_color", |rooted| {
+        this.bind().handle.run("split_on_color", |held| {
             let (rgb, tolerance) = ([color.r, color.g, color.b], arguments::extent("tolerance", tolerance)?);
             require!(rgb.iter().all(|level| level.is_finite()), "color is {color}; it must be finite");
             with_picture(image, area, |picture| {
-                rooted.split_natively(|tree| tree.split_on_color(rooted.limits, picture, rgb, tolerance))
+                held.split_natively(|tree| tree.split_on_color(held.limits, picture, rgb, tolerance))
             })
         });
     }
 
     /// Splits until each leaf is of one colour, or `maximum_depth` is reached, for an image stretched over `area`. A
-    /// leaf is of one colour when none of red, green, blue and alpha varies in it by more than `tolerance`.
+    /// leaf is of one colour when none of red, green, blue and alpha varies in it by more than `tolerance`. A
+    /// leaf that is smaller than a pixel is not split.
     #[func(gd_self)]
     fn split_on_detail(this: Gd<Self>, image: Option<Gd<Image>>, area: Rect2, #[opt(default = 0.05)] tolerance: f64) {
-        this.bind().handle.run("split_on_detail", |rooted| {
+        this.bind().handle.run("split_on_detail", |held| {
             let tolerance = arguments::extent("tolerance", tolerance)?;
             with_picture(image, area, |picture| {
-                rooted.split_natively(|tree| tree.split_on_detail(rooted.limits, picture, tolerance))
+                held.split_natively(|tree| tree.split_on_detail(held.limits, picture, tolerance))
             })
         });
     }
 
     /// The mean colour of the pixels that each leaf overlaps, in the order of `layout_leaves`, for an image stretched
     /// over `area`. A leaf outside `area` gets transparent black. It makes no objects.
-    #[func]
-    fn leaf_colors(&self, image: Option<Gd<Image>>, area: Rect2) -> PackedColorArray {
-        self.list("leaf_colors", |rooted| {
+    #[func(gd_self)]
+    fn leaf_colors(this: Gd<Self>, image: Option<Gd<Image>>, area: Rect2) -> PackedColorArray {
+        this.bind().list("leaf_colors", |held| {
             with_picture(image, area, |picture| {
-                Ok(rooted.pack_leaves(|tree, leaf| {
+                held.pack_leaves(|tree, leaf| {
                     let [r, g, b, a] = picture.mean_color(&tree.bounds(leaf)).unwrap_or_default();
                     Color { r, g, b, a }
-                }))
+                })
             })
         })
     }

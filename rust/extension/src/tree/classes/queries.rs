@@ -5,25 +5,25 @@ macro_rules! query_methods {
         #[godot_api(secondary)]
         impl $Tree {
             /// Every leaf, in pre-order. Each gets an object; `leaf_centers` and `leaf_spans` make none.
-            #[func]
-            fn layout_leaves(&self) -> Array<Gd<$Cell>> {
-                self.list("layout_leaves", |tree| Ok(tree.find_all(|tree| tree.leaves().collect())))
+            #[func(gd_self)]
+            fn layout_leaves(this: Gd<Self>) -> Array<Gd<$Cell>> {
+                this.bind().list("layout_leaves", |tree| tree.find_all(|tree| limits::collect(tree.leaves())))
             }
 
             /// Every cell at exactly this depth, in pre-order.
-            #[func]
-            fn layout_level(&self, at_depth: i64) -> Array<Gd<$Cell>> {
-                self.list("layout_level", |tree| {
+            #[func(gd_self)]
+            fn layout_level(this: Gd<Self>, at_depth: i64) -> Array<Gd<$Cell>> {
+                this.bind().list("layout_level", |tree| {
                     let level = Self::level(at_depth)?;
-                    Ok(tree.find_all(|tree| tree.layer(level).collect()))
+                    tree.find_all(|tree| limits::collect(tree.layer(level)))
                 })
             }
 
             /// The leaf that holds the point, or `null` outside the root. A point on an inner border belongs to the
             /// lower cell.
-            #[func]
-            fn leaf_that_contains_point(&self, point: $Vector) -> Option<Gd<$Cell>> {
-                self.handle.run("leaf_that_contains_point", |tree| {
+            #[func(gd_self)]
+            fn leaf_that_contains_point(this: Gd<Self>, point: $Vector) -> Option<Gd<$Cell>> {
+                this.bind().handle.run("leaf_that_contains_point", |tree| {
                     let point = arguments::point("point", point)?;
                     Ok(tree.find_one(|tree| tree.leaf_at(point)))
                 })?
@@ -31,78 +31,85 @@ macro_rules! query_methods {
 
             /// The cell at this depth that holds the point, or the leaf where the tree is shallower. `null` outside
             /// the root.
-            #[func]
-            fn cell_that_contains_point(&self, point: $Vector, at_depth: i64) -> Option<Gd<$Cell>> {
-                self.handle.run("cell_that_contains_point", |tree| {
+            #[func(gd_self)]
+            fn cell_that_contains_point(this: Gd<Self>, point: $Vector, at_depth: i64) -> Option<Gd<$Cell>> {
+                this.bind().handle.run("cell_that_contains_point", |tree| {
                     let (point, depth) = (arguments::point("point", point)?, arguments::depth("at_depth", at_depth)?);
                     Ok(tree.find_one(|tree| tree.cell_at(point, depth)))
                 })?
             }
 
             /// The leaves whose centres are within `radius` of `center`. See also `leaves_overlapping_ball`.
-            #[func]
-            fn leaves_in_radius(&self, center: $Vector, radius: f32) -> Array<Gd<$Cell>> {
-                self.list("leaves_in_radius", |tree| tree.centers_in_ball(Layer::Leaves, center, radius))
+            #[func(gd_self)]
+            fn leaves_in_radius(this: Gd<Self>, center: $Vector, radius: f32) -> Array<Gd<$Cell>> {
+                this.bind().list("leaves_in_radius", |tree| tree.centers_in_ball(Layer::Leaves, center, radius))
             }
 
             /// The cells at exactly this depth whose centres are within `radius` of `center`.
-            #[func]
-            fn cells_in_radius(&self, center: $Vector, radius: f32, at_depth: i64) -> Array<Gd<$Cell>> {
-                self.list("cells_in_radius", |tree| tree.centers_in_ball(Self::level(at_depth)?, center, radius))
+            #[func(gd_self)]
+            fn cells_in_radius(this: Gd<Self>, center: $Vector, radius: f32, at_depth: i64) -> Array<Gd<$Cell>> {
+                this.bind().list("cells_in_radius", |tree| tree.centers_in_ball(Self::level(at_depth)?, center, radius))
             }
 
             /// The leaves that are wholly within `span` of `center` along each axis. See also `leaves_overlapping_box`.
-            #[func]
-            fn leaves_in_bounding_box(&self, center: $Vector, span: f32) -> Array<Gd<$Cell>> {
-                self.list("leaves_in_bounding_box", |tree| tree.inside_square(Layer::Leaves, center, span))
+            #[func(gd_self)]
+            fn leaves_in_bounding_box(this: Gd<Self>, center: $Vector, span: f32) -> Array<Gd<$Cell>> {
+                this.bind().list("leaves_in_bounding_box", |tree| tree.inside_square(Layer::Leaves, center, span))
             }
 
             /// The cells at exactly this depth that are wholly within `span` of `center` along each axis.
-            #[func]
-            fn cells_in_bounding_box(&self, center: $Vector, span: f32, at_depth: i64) -> Array<Gd<$Cell>> {
-                self.list("cells_in_bounding_box", |tree| tree.inside_square(Self::level(at_depth)?, center, span))
+            #[func(gd_self)]
+            fn cells_in_bounding_box(this: Gd<Self>, center: $Vector, span: f32, at_depth: i64) -> Array<Gd<$Cell>> {
+                this.bind()
+                    .list("cells_in_bounding_box", |tree| tree.inside_square(Self::level(at_depth)?, center, span))
             }
 
             /// The leaves that overlap or touch a ball.
-            #[func]
-            fn leaves_overlapping_ball(&self, center: $Vector, radius: f32) -> Array<Gd<$Cell>> {
-                self.list("leaves_overlapping_ball", |tree| {
+            #[func(gd_self)]
+            fn leaves_overlapping_ball(this: Gd<Self>, center: $Vector, radius: f32) -> Array<Gd<$Cell>> {
+                this.bind().list("leaves_overlapping_ball", |tree| {
                     let (center, radius) = (arguments::point("center", center)?, arguments::extent("radius", radius)?);
-                    Ok(tree.find_all(|tree| tree.overlapping_ball(Layer::Leaves, center, radius).collect()))
+                    tree.find_all(|tree| limits::collect(tree.overlapping_ball(Layer::Leaves, center, radius)))
                 })
             }
 
             /// The leaves that overlap or touch a box. A negative size counts as its `abs()`.
-            #[func]
-            fn leaves_overlapping_box(&self, bounds: $Box) -> Array<Gd<$Cell>> {
-                self.list("leaves_overlapping_box", |tree| {
+            #[func(gd_self)]
+            fn leaves_overlapping_box(this: Gd<Self>, bounds: $Box) -> Array<Gd<$Cell>> {
+                this.bind().list("leaves_overlapping_box", |tree| {
                     let region = arguments::region::<$D, $Vector>("bounds", bounds)?;
-                    Ok(tree.find_all(|tree| tree.overlapping_box(Layer::Leaves, region).collect()))
+                    tree.find_all(|tree| limits::collect(tree.overlapping_box(Layer::Leaves, region)))
                 })
             }
 
             /// The leaves that a ray crosses or touches, from near to far. The direction need not be of unit length.
-            #[func]
-            fn cells_that_intersect_ray(&self, ray_origin: $Vector, ray_direction: $Vector) -> Array<Gd<$Cell>> {
-                self.list("cells_that_intersect_ray", |tree| {
+            #[func(gd_self)]
+            fn cells_that_intersect_ray(
+                this: Gd<Self>,
+                ray_origin: $Vector,
+                ray_direction: $Vector,
+            ) -> Array<Gd<$Cell>> {
+                this.bind().list("cells_that_intersect_ray", |tree| {
                     let origin = arguments::point("ray_origin", ray_origin)?;
                     let direction = arguments::direction("ray_direction", ray_direction)?;
-                    Ok(tree.find_all(|tree| tree.leaves_on_ray(origin, direction)))
+                    tree.find_all(|tree| limits::collect(tree.leaves_on_ray(origin, direction)))
                 })
             }
 
             /// The number of splits between the root and a cell of this tree.
-            #[func]
-            fn cell_depth(&self, cell: Option<Gd<$Cell>>) -> i64 {
-                self.handle
+            #[func(gd_self)]
+            fn cell_depth(this: Gd<Self>, cell: Option<Gd<$Cell>>) -> i64 {
+                this.bind()
+                    .handle
                     .run("cell_depth", |tree| tree.read_cell("cell", cell, |_, cell| cell.depth().into()))
                     .unwrap_or(-1)
             }
 
             /// The box that a cell of this tree covers.
-            #[func]
-            fn cell_box(&self, cell: Option<Gd<$Cell>>) -> $Box {
-                let region = self
+            #[func(gd_self)]
+            fn cell_box(this: Gd<Self>, cell: Option<Gd<$Cell>>) -> $Box {
+                let region = this
+                    .bind()
                     .handle
                     .run("cell_box", |tree| tree.read_cell("cell", cell, |tree, cell| tree.bounds(cell).region));
                 let [min, max] =
@@ -111,24 +118,24 @@ macro_rules! query_methods {
             }
 
             /// The centre of each leaf, in the order of `layout_leaves`. It makes no objects.
-            #[func]
-            fn leaf_centers(&self) -> $Vectors {
-                self.list("leaf_centers", |tree| {
-                    Ok(tree.pack_leaves(|tree, leaf| $Vector::from_array(tree.bounds(leaf).center)))
+            #[func(gd_self)]
+            fn leaf_centers(this: Gd<Self>) -> $Vectors {
+                this.bind().list("leaf_centers", |tree| {
+                    tree.pack_leaves(|tree, leaf| $Vector::from_array(tree.bounds(leaf).center))
                 })
             }
 
             /// The span of each leaf, in the order of `layout_leaves`. It makes no objects.
-            #[func]
-            fn leaf_spans(&self) -> PackedFloat32Array {
-                self.list("leaf_spans", |tree| Ok(tree.pack_leaves(|tree, leaf| tree.bounds(leaf).span)))
+            #[func(gd_self)]
+            fn leaf_spans(this: Gd<Self>) -> PackedFloat32Array {
+                this.bind().list("leaf_spans", |tree| tree.pack_leaves(|tree, leaf| tree.bounds(leaf).span))
             }
 
             /// The index in `layout_leaves` of the leaf that holds the point, or -1 outside the root. Indices hold
             /// until the next split or merge.
-            #[func]
-            fn leaf_index_at(&self, point: $Vector) -> i64 {
-                let index = self.handle.run("leaf_index_at", |tree| {
+            #[func(gd_self)]
+            fn leaf_index_at(this: Gd<Self>, point: $Vector) -> i64 {
+                let index = this.bind().handle.run("leaf_index_at", |tree| {
                     let point = arguments::point("point", point)?;
                     Ok(tree.read(|tree| tree.leaf_index_at(point)))
                 });
@@ -137,10 +144,12 @@ macro_rules! query_methods {
 
             /// Each pair of leaves that share a side, once, as two indices in `layout_leaves` one after the other,
             /// the lower first. They are the connections for an `AStar2D` or `AStar3D`.
-            #[func]
-            fn leaf_adjacency(&self) -> PackedInt32Array {
-                self.list("leaf_adjacency", |tree| {
-                    let pairs = tree.read(|tree| tree.leaf_adjacency());
+            #[func(gd_self)]
+            fn leaf_adjacency(this: Gd<Self>) -> PackedInt32Array {
+                this.bind().list("leaf_adjacency", |tree| {
+                    // A leaf is the smaller one of at most a pair for each side.
+                    let check = |leaves| limits::items::<[[i32; 2]; 2 * $D]>("the answer", leaves);
+                    let pairs = tree.read(|tree| check(tree.leaf_count()).map(|()| tree.leaf_adjacency()))?;
                     Ok(bytemuck::cast_slice::<_, i32>(&pairs).into())
                 })
             }
@@ -148,7 +157,7 @@ macro_rules! query_methods {
 
         impl $Tree {
             /// Runs a method that gives an array, which is empty if the method is refused.
-            fn list<T: Default>(&self, method: &str, body: impl FnOnce(&Rooted<$Cell, $D>) -> Checked<T>) -> T {
+            fn list<T: Default>(&self, method: &str, body: impl FnOnce(&HeldTree<$Cell, $D>) -> Checked<T>) -> T {
                 self.handle.run(method, body).unwrap_or_default()
             }
 

@@ -19,7 +19,7 @@ macro_rules! saving_methods {
                 let entries = Handle::attempt("json_serialize", || {
                     let owner = $tree.ok_or(concat!(stringify!($tree), " is null; it must be a tree"))?;
                     let handle = &owner.bind().handle;
-                    handle.rooted()?.serialize(&owner, handle.maximum_depth())
+                    handle.hold()?.serialize(&owner, handle.maximum_depth())
                 });
                 entries.unwrap_or_default()
             }

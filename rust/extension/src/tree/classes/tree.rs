@@ -2,9 +2,10 @@
 
 /// Declares a tree class.
 ///
-/// Methods that call scripts take `gd_self`: that keeps the tree alive if the script drops the last reference to it.
+/// Methods that hold the root take `gd_self`: that keeps the tree alive if a script drops the last reference to it.
+/// `$Funcs` is the struct in which gdext looks up the engine's name for a property's getter and setter.
 macro_rules! tree_class {
-    ($(#[$($help:tt)*])* $Tree:ident, $Cell:ident, $D:literal) => {
+    ($(#[$($help:tt)*])* $Tree:ident, $Funcs:ident, $Cell:ident, $D:literal) => {
         type Handle = $crate::tree::handle::Handle<$Cell, $D>;
 
         $(#[$($help)*])*
@@ -13,7 +14,7 @@ macro_rules! tree_class {
         pub struct $Tree {
             /// The cell that covers the whole tree, and owns the others. It must be set before any other use, to a
             /// cell with no parent.
-            #[var(get, set)]
+            #[var(get, set = assign_root)]
             root: PhantomVar<Option<Gd<$Cell>>>,
 
             /// Cells at this depth are not split. It is 8 at first, and the root's depth is 0. Splitting also stops
@@ -40,8 +41,8 @@ macro_rules! tree_class {
 
             /// Replaces the root. The cells below the new root come with it.
             #[func]
-            fn set_root(&self, root: Option<Gd<$Cell>>) {
-                Handle::attempt("set_root", || self.handle.set_root(root));
+            fn set_root(&self, root: Option<Gd<$Cell>>) -> $crate::tree::handle::DropAfterCall<$Cell, $D> {
+                Handle::attempt("set_root", || self.handle.replace_root(root)).flatten().into()
             }
 
             /// The depth at which splitting stops.
@@ -69,15 +70,15 @@ macro_rules! tree_class {
             }
 
             /// The number of cells, inner ones included. It takes constant time.
-            #[func]
-            fn cell_count(&self) -> i64 {
-                self.handle.run("cell_count", |tree| Ok(tree.read(|tree| tree.cell_count() as i64))).unwrap_or(-1)
+            #[func(gd_self)]
+            fn cell_count(this: Gd<Self>) -> i64 {
+                this.bind().handle.run("cell_count", |tree| Ok(tree.read(|tree| tree.cell_count() as i64))).unwrap_or(-1)
             }
 
             /// The depth of the deepest cell. It takes constant time.
-            #[func]
-            fn find_depth(&self) -> i64 {
-                self.handle.run("find_depth", |tree| Ok(tree.read(|tree| tree.depth().into()))).unwrap_or(-1)
+            #[func(gd_self)]
+            fn find_depth(this: Gd<Self>) -> i64 {
+                this.bind().handle.run("find_depth", |tree| Ok(tree.read(|tree| tree.depth().into()))).unwrap_or(-1)
             }
 
             /// Override it to save data about the whole tree. The result is merged into the first entry that
@@ -91,6 +92,18 @@ macro_rules! tree_class {
             /// save's first entry.
             #[func(virtual)]
             fn restore_meta_dictionary(&self, _meta: VarDictionary) {}
+        }
+
+        // `#[var]` wants the name of a setter that returns nothing, and that function to check.
+        #[allow(non_upper_case_globals, reason = "gdext looks it up by the accessor's name")]
+        impl $Funcs {
+            const assign_root: &'static str = Self::set_root;
+        }
+
+        impl $Tree {
+            fn assign_root(&self, root: Option<Gd<$Cell>>) {
+                self.set_root(root);
+            }
         }
     };
 }
