@@ -26,6 +26,15 @@ pub enum Error {
     /// The index would hold more objects than it can number.
     #[error("the index would hold {0} objects; it can hold {max}", max = crate::id::MAX_OBJECTS)]
     Full(usize),
+    /// The answer would pass a limit.
+    #[error("the answer has more than {limit} {items}; ask for less at a time")]
+    #[non_exhaustive]
+    TooLarge {
+        /// The most that one call may find.
+        limit: usize,
+        /// What is counted.
+        items: &'static str,
+    },
 }
 
 impl Error {

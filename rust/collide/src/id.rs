@@ -1,17 +1,20 @@
-//! Object ids, and the table that finds an object from its id.
+//! Object ids, and the table that gives them out.
 
 use std::fmt;
 
 use bytemuck::{Pod, Zeroable};
 
 use crate::Error;
-use crate::tree::{Place, grow_gently};
+use crate::memory::{entry, heap_bytes};
 
-/// Keeps every [`Place`] within 32 bits, however sparse the leaves are.
+/// Keeps every place in the tree within 32 bits, however sparse the leaves are.
 pub const MAX_OBJECTS: usize = 1 << 27;
 
 /// Keeps ids positive as signed 64-bit numbers.
 const LAST_GENERATION: u32 = i32::MAX as u32;
+
+/// Marks the generation of a slot that holds no object.
+const VACANT: u32 = 1 << 31;
 
 /// Names one object of a [`SpatialIndex`](crate::SpatialIndex).
 ///
@@ -31,11 +34,6 @@ impl Id {
     #[inline]
     pub fn slot(self) -> usize {
         self.0 as u32 as usize
-    }
-
-    #[inline]
-    fn generation(self) -> u32 {
-        (self.0 >> 32) as u32
     }
 }
 
@@ -60,86 +58,71 @@ impl fmt::Display for Id {
     }
 }
 
-#[derive(Clone, Copy)]
-struct Slot {
-    generation: u32,
-    place: Place,
-}
-
-impl Slot {
-    const NEW: Self = Self { generation: 0, place: Place::NOWHERE };
-}
-
 #[derive(Clone, Default)]
 pub struct IdTable {
-    slots: Vec<Slot>,
+    /// Each slot's generation. Slots past its end hold their first object.
+    generations: Vec<u32>,
     free: Vec<u32>,
+    slot_count: usize,
     len: usize,
 }
 
 impl IdTable {
+    /// A table that has given out `0..count`.
+    pub fn with_len(count: usize) -> Self {
+        Self { slot_count: count, len: count, ..Self::default() }
+    }
+
     pub fn len(&self) -> usize {
         self.len
     }
 
     pub fn slot_count(&self) -> usize {
-        self.slots.len()
+        self.slot_count
     }
 
     pub fn check_count(count: usize) -> Result<(), Error> {
         if count <= MAX_OBJECTS { Ok(()) } else { Err(Error::Full(count)) }
     }
 
-    /// Forgets every id, and gives out `0..count`. Each must then be placed.
-    pub fn restart(&mut self, count: usize) {
-        self.slots.clear();
-        self.slots.shrink_to(count * 2);
-        self.slots.reserve_exact(count);
-        self.slots.resize(count, Slot::NEW);
-        self.free = Vec::new();
-        self.len = count;
-    }
-
-    /// Gives out an id, which must then be placed.
     pub fn allocate(&mut self) -> Id {
-        let slot = self.free.pop().map_or(self.slots.len(), |slot| slot as usize);
-        if slot == self.slots.len() {
-            grow_gently(&mut self.slots);
-            self.slots.push(Slot::NEW);
-        }
+        let slot = self.free.pop().map_or(self.slot_count, |slot| slot as usize);
+        self.slot_count = self.slot_count.max(slot + 1);
         self.len += 1;
-        Id::new(slot, self.slots[slot].generation)
+        if let Some(generation) = self.generations.get_mut(slot) {
+            *generation &= !VACANT;
+        }
+        self.id_in(slot)
     }
 
     pub fn release(&mut self, id: Id) {
-        let slot = &mut self.slots[id.slot()];
-        slot.place = Place::NOWHERE;
-        self.len -= 1;
+        let generation = entry(&mut self.generations, id.slot(), || 0);
         // A slot that has run out of generations is never used again.
-        if slot.generation < LAST_GENERATION {
-            slot.generation += 1;
+        if *generation < LAST_GENERATION {
+            *generation += 1;
             self.free.push(id.slot() as u32);
         }
+        *generation |= VACANT;
+        self.len -= 1;
+    }
+
+    /// The id of the object in a slot. It is negative if there is none.
+    #[inline(always)]
+    pub fn id_in(&self, slot: usize) -> Id {
+        Id::new(slot, self.generations.get(slot).copied().unwrap_or(0))
     }
 
     #[inline]
-    pub fn place(&self, id: Id) -> Option<Place> {
-        let slot = self.slots.get(id.slot())?;
-        (slot.generation == id.generation() && slot.place != Place::NOWHERE).then_some(slot.place)
-    }
-
-    #[inline]
-    pub fn set_place(&mut self, id: Id, place: Place) {
-        self.slots[id.slot()].place = place;
+    pub fn contains(&self, id: Id) -> bool {
+        id.0 >= 0 && id.slot() < self.slot_count && self.id_in(id.slot()) == id
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = Id> {
-        let living = self.slots.iter().enumerate().filter(|(_, slot)| slot.place != Place::NOWHERE);
-        living.map(|(number, slot)| Id::new(number, slot.generation))
+        (0..self.slot_count).map(|slot| self.id_in(slot)).filter(|id| id.0 >= 0)
     }
 
     pub fn heap_bytes(&self) -> usize {
-        self.slots.capacity() * size_of::<Slot>() + self.free.capacity() * size_of::<u32>()
+        heap_bytes(&self.generations) + heap_bytes(&self.free)
     }
 }
 
@@ -152,7 +135,7 @@ mod tests {
         let mut table = IdTable::default();
         let first = table.allocate();
         table.release(first);
-        table.slots[0].generation = LAST_GENERATION;
+        table.generations[0] = LAST_GENERATION | VACANT;
         let last = table.allocate();
         assert!(last.slot() == 0 && i64::from(last) > 0);
         table.release(last);

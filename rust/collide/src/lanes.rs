@@ -153,6 +153,16 @@ impl LaneSet {
         Self(self.0 & !other.0)
     }
 
+    #[inline(always)]
+    pub fn contains(self, lane: usize) -> bool {
+        self.0 >> lane & 1 == 1
+    }
+
+    #[inline(always)]
+    pub fn len(self) -> usize {
+        self.0.count_ones() as usize
+    }
+
     #[inline]
     pub fn is_empty(self) -> bool {
         self.0 == 0

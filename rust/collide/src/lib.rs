@@ -28,21 +28,25 @@
 //! # Ok::<(), quadland_collide::Error>(())
 //! ```
 
+mod bvh;
+mod crowd;
 mod error;
 mod id;
 mod index;
 mod lanes;
+mod memory;
+mod narrow;
 mod query;
-mod shape;
 mod simd;
-mod tree;
 mod vector;
 
 pub use error::Error;
 pub use id::Id;
 pub use index::SpatialIndex;
+pub use narrow::Shape;
+#[doc(hidden)]
+pub use query::Groups;
 pub use query::{Cursor, Nearest, Neighbor, Overlapping, Pairs, Query, Ray, RayHit, RayHits, Vicinity};
-pub use shape::Shape;
 pub use vector::Vector;
 
 /// The mask that selects every layer.

@@ -23,7 +23,7 @@ pub fn widest() -> Level {
 
 /// The level for work in which each step waits for the last. AVX-512 takes longer to reduce a register to one number.
 #[inline]
-pub fn promptest() -> Level {
+pub fn low_latency() -> Level {
     #[cfg(target_arch = "x86_64")]
     if let Some(avx2) = widest().as_avx2() {
         return Level::Avx2(avx2);

@@ -4,6 +4,7 @@ mod convert;
 mod error;
 mod ffi;
 mod heightmap;
+mod hits;
 mod index;
 mod terrain;
 mod tree;

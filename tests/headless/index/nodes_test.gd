@@ -29,6 +29,24 @@ func test_balls_follow_global_positions_in_and_out_of_the_tree() -> void:
 		check_equal(index.raycast(s.at(-50, 0), s.at(0, 1)).data, nodes[1])
 
 
+func test_the_ball_of_a_node_that_is_taken_out_stays_until_it_is_back() -> void:
+	for s in spaces:
+		for is_in_tree in [true, false]:
+			var index = s.new_index()
+			var nodes := family(s)
+			if is_in_tree:
+				add_child(nodes[0])
+			var id: int = index.add_node(nodes[1], 1.0)
+			nodes[0].remove_child(nodes[1])
+			nodes[0].position = s.at(7, 0)
+			index.sync_nodes()
+			check_equal(index.get_center(id), s.at(100, 10))
+			nodes[0].add_child(nodes[1])
+			index.sync_nodes()
+			check_equal(index.get_center(id), s.at(7, 10))
+			nodes[0].free()
+
+
 func test_freed_nodes_are_dropped() -> void:
 	for s in spaces:
 		var index = s.row(1)

@@ -4,6 +4,7 @@ extends TestCase
 const Space := preload("space.gd")
 
 var spaces := [Space.new(false), Space.new(true)]
+var only_reference: RefCounted
 
 
 func test_a_ball_reads_back() -> void:
@@ -109,6 +110,38 @@ func test_data_is_let_go_and_may_call_the_index_as_it_dies() -> void:
 			index.set_data(id, Mourner.new(func(): added.append(index.add_ball(s.at(1, 1), 1.0))))
 			let_go.call(id)
 			check(added.size() == 1 and index.has(added[0]))
+
+
+func test_a_datum_may_drop_the_index_as_it_dies() -> void:
+	for s in spaces:
+		var ways := [
+			func(id): only_reference.remove(id),
+			func(id): only_reference.remove_many([id]),
+			func(id): only_reference.set_data(id, 1),
+			func(_id): only_reference.clear(),
+			func(_id): only_reference.set_balls([], []),
+			func(_id): only_reference.sync_nodes(),
+		]
+		for let_go in ways:
+			var node: Node = s.new_node()
+			only_reference = s.new_index()
+			var id: int = only_reference.add_node(node, 1.0)
+			var index_id: int = only_reference.get_instance_id()
+			node.free()
+			only_reference.set_data(id, Mourner.new(func(): only_reference = null))
+			let_go.call(id)
+			check(only_reference == null and not is_instance_id_valid(index_id))
+
+
+func test_a_datum_may_drop_the_iterator_whose_hit_held_it() -> void:
+	for s in spaces:
+		var index = s.row(3)
+		index.set_data(0, Mourner.new(func(): only_reference = null))
+		only_reference = index.iter_ray(s.at(0, 0), s.at(1, 0))
+		var state := [null]
+		only_reference._iter_init(state)
+		index.remove(0)
+		check(only_reference._iter_next(state) and only_reference == null and state[0].id == 1)
 
 
 func test_gen_lines_outlines_the_objects() -> void:

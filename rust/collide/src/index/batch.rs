@@ -1,9 +1,9 @@
 //! Changes to many objects at once. Each checks all of its input before it changes anything.
 
 use super::SpatialIndex;
+use crate::bvh::Object;
 use crate::error::{check_points, check_radius};
 use crate::id::IdTable;
-use crate::tree::Object;
 use crate::{Error, Id, Shape, Vector};
 
 /// A pass over the whole tree costs about as much as changing one object in this many, one at a time.
@@ -17,7 +17,7 @@ impl<V: Vector> SpatialIndex<V> {
         let ball = balls(centers, radii)?;
         IdTable::check_count(centers.len())?;
         self.epoch += 1;
-        self.tree.ids.restart(centers.len());
+        self.tree.ids = IdTable::with_len(centers.len());
         self.tree.build(centers, |item| Object { id: Id::from(item as i64), shape: ball(item), layers });
         Ok(())
     }

@@ -1,13 +1,12 @@
 //! The index as its users see it.
 
 mod batch;
-mod separation;
 
 use std::fmt;
 
+use crate::bvh::{Bvh, Object, Place};
 use crate::id::IdTable;
 use crate::query::{Nearest, Overlapping, Pairs, RayHits};
-use crate::tree::{Object, Place, Tree};
 use crate::{Error, Id, Ray, RayHit, Shape, Vector, Vicinity};
 
 /// Balls and boxes that can be added, moved, removed and queried in any order.
@@ -19,7 +18,7 @@ use crate::{Error, Id, Ray, RayHit, Shape, Vector, Vicinity};
 /// and they allocate only when they go on for long.
 #[derive(Clone)]
 pub struct SpatialIndex<V: Vector> {
-    pub(crate) tree: Tree<V>,
+    pub(crate) tree: Bvh<V>,
     /// Counts the times that ids have started afresh.
     pub(crate) epoch: u64,
 }
@@ -27,7 +26,7 @@ pub struct SpatialIndex<V: Vector> {
 impl<V: Vector> SpatialIndex<V> {
     /// An empty index.
     pub fn new() -> Self {
-        Self { tree: Tree::new(), epoch: 0 }
+        Self { tree: Bvh::new(), epoch: 0 }
     }
 
     /// How many objects it holds.
@@ -42,7 +41,7 @@ impl<V: Vector> SpatialIndex<V> {
 
     /// Whether an object has this id.
     pub fn contains(&self, id: Id) -> bool {
-        self.tree.ids.place(id).is_some()
+        self.tree.ids.contains(id)
     }
 
     /// Every object's id, in the order of [`Id::slot`].
@@ -90,7 +89,7 @@ impl<V: Vector> SpatialIndex<V> {
 
     /// Removes an object, and tells whether it was there.
     pub fn remove(&mut self, id: Id) -> bool {
-        self.tree.ids.place(id).map(|place| self.tree.remove(place)).is_some()
+        self.tree.place(id).map(|place| self.tree.remove(place)).is_some()
     }
 
     /// Removes every object, in linear time. Their ids stay dead.
@@ -143,7 +142,7 @@ impl<V: Vector> SpatialIndex<V> {
 
     #[inline]
     fn place(&self, id: Id) -> Result<Place, Error> {
-        match self.tree.ids.place(id) {
+        match self.tree.place(id) {
             Some(place) => Ok(place),
             None => Err(Error::UnknownId(id)),
         }

@@ -1,16 +1,17 @@
 //! The walk under both ordered queries: it always takes the nearest thing that it knows of.
 //!
 //! An opened node enters the queue once, under its nearest entry that has not been taken, so most entries are never
-//! sorted. An object is yielded when its exact distance is below every bound in the queue.
+//! sorted. An object is yielded when its exact distance is below every bound in the queue. A pile waits among the
+//! objects, under the least distance and id that it could hold.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, mask32x16, u32x16};
 use smallvec::SmallVec;
 
 use super::heap::Heap;
+use crate::bvh::{Bvh, Node, Object, Pile, Place};
 use crate::lanes::{Entries, WIDTH};
 use crate::simd::with_simd;
-use crate::tree::{Node, Object, Place, Tree};
 use crate::{Id, Shape, Vector};
 
 /// Opened nodes that are kept without allocating.
@@ -28,6 +29,9 @@ pub trait Metric<V: Vector> {
 
     /// The exact distance, if the shape is in range.
     fn distance(&self, shape: &Shape<V>) -> Option<f64>;
+
+    /// At most the distance to any object of a pile, if one may be in range.
+    fn pile_bound(&self, pile: &Pile<V>) -> Option<f64>;
 }
 
 /// An opened node. A key is a lower bound with the entry's lane in its last bits, or infinite for no entry.
@@ -56,22 +60,25 @@ impl Queued {
         self.0 as u32 as usize
     }
 
-    /// Whether everything that this stands for is beyond the distance.
+    /// At most the distance to the entry.
     #[inline]
-    fn is_beyond(self, distance: f64) -> bool {
-        f64::from(f32::from_bits(self.key().to_bits() & !LANE_MASK)) > distance + f64::from(FLOOR)
+    fn bound(self) -> f64 {
+        f64::from(f32::from_bits(self.key().to_bits() & !LANE_MASK)) - f64::from(FLOOR)
     }
 }
 
+/// An object, or else a pile.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub struct Found {
     pub distance: f64,
     pub id: Id,
+    /// In a leaf for an object, and in a branch for a pile.
     place: Place,
+    is_pile: bool,
 }
 
 pub struct BestFirst<'a, V: Vector, M> {
-    tree: &'a Tree<V>,
+    tree: &'a Bvh<V>,
     pub metric: M,
     mask: u32,
     opened: SmallVec<[Opened; INLINE_NODES]>,
@@ -84,7 +91,7 @@ pub struct BestFirst<'a, V: Vector, M> {
 
 impl<'a, V: Vector, M: Metric<V>> BestFirst<'a, V, M> {
     #[inline]
-    pub fn new(tree: &'a Tree<V>, metric: M, mask: u32) -> Self {
+    pub fn new(tree: &'a Bvh<V>, metric: M, mask: u32) -> Self {
         let (opened, spent) = (SmallVec::new(), SmallVec::new());
         Self { tree, metric, mask, opened, spent, queue: Heap::new(), found: Heap::new(), visits: 0 }
     }
@@ -95,30 +102,46 @@ impl<'a, V: Vector, M: Metric<V>> BestFirst<'a, V, M> {
     }
 
     pub fn next(&mut self) -> Option<Found> {
-        with_simd!(promptest, simd => self.next_with(simd))
+        with_simd!(low_latency, simd => self.next_with(simd))
     }
 
     #[inline(always)]
     fn next_with<S: Simd>(&mut self, simd: S) -> Option<Found> {
-        if self.visits == 0 {
-            self.open(simd, self.tree.root());
-        }
+        let mut node = (self.visits == 0).then(|| self.tree.root());
         loop {
+            if let Some(node) = node.take() {
+                self.open(simd, node);
+            }
             let queued = self.queue.peek();
             if let Some(found) = self.found.peek()
-                && queued.is_none_or(|queued| queued.is_beyond(found.distance))
+                && queued.is_none_or(|queued| queued.bound() > found.distance)
             {
                 self.found.remove_least();
-                return Some(found);
+                if !found.is_pile {
+                    return Some(found);
+                }
+                node = Some(self.tree.branch(found.place.node()).children[found.place.lane()]);
+                continue;
             }
-            let (node, lane) = self.take(simd, queued?);
-            if node.is_leaf() {
-                let Object { id, shape, .. } = self.tree.leaf(node.number()).object(lane);
+            let queued = queued?;
+            let (parent, lane) = self.take(simd, queued);
+            let place = Place::new(parent.number(), lane);
+            if parent.is_leaf() {
+                let Object { id, shape, .. } = self.tree.object(place);
                 if let Some(distance) = self.metric.distance(&shape) {
-                    self.found.push(Found { distance, id, place: Place::new(node.number(), lane) });
+                    self.found.push(Found { distance, id, place, is_pile: false });
+                }
+            } else if let Some(pile) = self.tree.pile(place) {
+                if let Some(bound) = self.metric.pile_bound(pile) {
+                    self.found.push(Found {
+                        distance: bound.max(queued.bound()),
+                        id: pile.least_id,
+                        place,
+                        is_pile: true,
+                    });
                 }
             } else {
-                self.open(simd, self.tree.branch(node.number()).children[lane]);
+                node = Some(self.tree.branch(parent.number()).children[lane]);
             }
         }
     }

@@ -114,7 +114,7 @@ impl<Q> Cursor<Q> {
             }
             let &(id, distance) = self.fetched.get(self.taken)?;
             self.taken += 1;
-            if let Some(object) = index.tree.ids.place(id).map(|place| index.tree.object(place))
+            if let Some(object) = index.tree.place(id).map(|place| index.tree.object(place))
                 && object.layers & self.mask != 0
                 && let Some((item, distance_now)) = self.query.test(id, &object.shape)
                 && distance_now == distance

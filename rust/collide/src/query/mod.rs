@@ -1,17 +1,20 @@
 //! The queries. Each tests whole nodes in single precision, erring towards a hit, and settles doubts in double.
 
+mod batch;
 mod best_first;
 mod cursor;
 mod heap;
+mod limit;
 mod nearest;
 mod overlap;
 mod pairs;
 mod ray;
 mod ray_hits;
 mod stack;
-mod sweep;
 
+pub use batch::Groups;
 pub use cursor::{Cursor, Query};
+pub use limit::Limit;
 pub use nearest::{Nearest, Neighbor, Vicinity};
 pub use overlap::Overlapping;
 pub use pairs::Pairs;

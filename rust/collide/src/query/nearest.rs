@@ -6,9 +6,9 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, mask32x16};
 
 use super::best_first::{BestFirst, Metric};
+use crate::bvh::{Bvh, Pile};
 use crate::error::{check_max_distance, check_point};
 use crate::lanes::{Entries, SLACK};
-use crate::tree::Tree;
 use crate::{Error, Id, Shape, Vector};
 
 /// The square root of a number below the normal range is off by less than this.
@@ -43,6 +43,11 @@ impl<V: Vector> Metric<V> for Vicinity<V> {
     fn distance(&self, shape: &Shape<V>) -> Option<f64> {
         Some(shape.distance_to(self.point.widen())).filter(|&distance| distance <= self.max_distance)
     }
+
+    #[inline]
+    fn pile_bound(&self, pile: &Pile<V>) -> Option<f64> {
+        Some(pile.bound(pile.cover.distance_to(self.point.widen()))).filter(|&bound| bound <= self.max_distance)
+    }
 }
 
 /// An object near a point.
@@ -61,7 +66,7 @@ pub struct Nearest<'a, V: Vector>(BestFirst<'a, V, Vicinity<V>>);
 
 impl<'a, V: Vector> Nearest<'a, V> {
     #[inline]
-    pub(crate) fn new(tree: &'a Tree<V>, vicinity: Vicinity<V>, mask: u32) -> Self {
+    pub(crate) fn new(tree: &'a Bvh<V>, vicinity: Vicinity<V>, mask: u32) -> Self {
         Self(BestFirst::new(tree, vicinity, mask))
     }
 

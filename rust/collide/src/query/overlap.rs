@@ -8,9 +8,9 @@ use std::iter::FusedIterator;
 use fearless_simd::prelude::*;
 
 use super::stack::Stack;
+use crate::bvh::{Bvh, LeafView, MAX_HEIGHT, Node};
 use crate::lanes::{Entries, LaneSet, SLACK, WIDTH};
 use crate::simd::with_simd;
-use crate::tree::{LeafView, MAX_HEIGHT, Node, Tree};
 use crate::{Id, Shape, Vector};
 
 /// The entries that may touch the probe, and those of them that surely do.
@@ -44,18 +44,19 @@ pub fn touching<V: Vector, S: Simd>(leaf: LeafView<'_, V>, shape: &Shape<V>, pro
 /// The iterator of [`SpatialIndex::overlapping`](crate::SpatialIndex::overlapping).
 #[must_use = "iterators are lazy"]
 pub struct Overlapping<'a, V: Vector> {
-    tree: &'a Tree<V>,
+    tree: &'a Bvh<V>,
     shape: Shape<V>,
     mask: u32,
     branches: Stack<Node, { MAX_HEIGHT * WIDTH }>,
     leaves: Stack<Node, { 2 * WIDTH }>,
-    hits: Stack<Id, { 2 * WIDTH }>,
+    /// Slots.
+    hits: Stack<u32, { 2 * WIDTH }>,
     visits: usize,
 }
 
 impl<'a, V: Vector> Overlapping<'a, V> {
     #[inline]
-    pub(crate) fn new(tree: &'a Tree<V>, shape: Shape<V>, mask: u32) -> Self {
+    pub(crate) fn new(tree: &'a Bvh<V>, shape: Shape<V>, mask: u32) -> Self {
         let mut branches = Stack::new();
         branches.push(tree.root());
         Self { tree, shape, mask, branches, leaves: Stack::new(), hits: Stack::new(), visits: 0 }
@@ -64,6 +65,16 @@ impl<'a, V: Vector> Overlapping<'a, V> {
     /// How many nodes of the tree it has tested so far.
     pub fn visits(&self) -> usize {
         self.visits
+    }
+
+    /// As `take(limit).count()`, but a leaf at a time.
+    pub(crate) fn count_up_to(mut self, limit: usize) -> usize {
+        let mut count = self.hits.clear();
+        while count < limit && self.has_nodes() {
+            with_simd!(widest, simd => self.advance(simd));
+            count += self.hits.clear();
+        }
+        count.min(limit)
     }
 
     #[inline(always)]
@@ -93,7 +104,7 @@ impl<'a, V: Vector> Overlapping<'a, V> {
             {
                 self.visits += 1;
                 let leaf = self.tree.leaf(node.number());
-                self.hits.push_lanes(simd, &leaf.leaf.ids, touching(leaf, &self.shape, &probe));
+                self.hits.push_lanes(simd, &leaf.leaf.slots, touching(leaf, &self.shape, &probe));
             }
         }
     }
@@ -107,7 +118,7 @@ impl<V: Vector> Iterator for Overlapping<'_, V> {
         if self.hits.len() == 0 && self.has_nodes() {
             with_simd!(widest, simd => self.advance(simd));
         }
-        self.hits.pop()
+        self.hits.pop().map(|slot| self.tree.ids.id_in(slot as usize))
     }
 }
 

@@ -7,13 +7,13 @@ use smallvec::SmallVec;
 
 use super::INLINE_DEPTH;
 use super::overlap::{candidates, probe, touching};
+use crate::bvh::{Bvh, Extent, Node};
 use crate::lanes::{Entries, LaneSet, WIDTH};
 use crate::simd::with_simd;
-use crate::tree::{Extent, Node, Tree};
 use crate::{Id, Vector};
 
 /// Two nodes at one depth, and which of their entries touch and have not been taken.
-struct Meeting {
+struct NodePair {
     nodes: [Node; 2],
     /// The entries of the first node that have partners.
     lanes: LaneSet,
@@ -21,7 +21,7 @@ struct Meeting {
     partners: [LaneSet; WIDTH],
 }
 
-impl Meeting {
+impl NodePair {
     #[inline(always)]
     fn record(&mut self, lane: usize, partners: LaneSet) {
         self.partners[lane] = partners;
@@ -40,17 +40,27 @@ impl Meeting {
 /// The iterator of [`SpatialIndex::pairs`](crate::SpatialIndex::pairs).
 #[must_use = "iterators are lazy"]
 pub struct Pairs<'a, V: Vector> {
-    tree: &'a Tree<V>,
+    tree: &'a Bvh<V>,
     mask_a: u32,
     mask_b: u32,
-    path: SmallVec<[Meeting; INLINE_DEPTH]>,
+    path: SmallVec<[NodePair; INLINE_DEPTH]>,
 }
 
 impl<'a, V: Vector> Pairs<'a, V> {
-    pub(crate) fn new(tree: &'a Tree<V>, mask_a: u32, mask_b: u32) -> Self {
+    pub(crate) fn new(tree: &'a Bvh<V>, mask_a: u32, mask_b: u32) -> Self {
         let mut pairs = Self { tree, mask_a, mask_b, path: SmallVec::new() };
-        with_simd!(widest, simd => pairs.meet(simd, [tree.root(); 2], Extent::empty()));
+        with_simd!(widest, simd => pairs.open(simd, [tree.root(); 2], Extent::empty()));
         pairs
+    }
+
+    /// As `take(limit).count()`, but two leaves at a time.
+    pub(crate) fn count_up_to(mut self, limit: usize) -> usize {
+        let mut count = 0;
+        while count < limit && self.next().is_some() {
+            let rest = self.path.pop().map_or(0, |leaves| leaves.partners.iter().map(|partners| partners.len()).sum());
+            count += 1 + rest;
+        }
+        count.min(limit)
     }
 
     /// The layers on which something on these layers finds its partners.
@@ -67,8 +77,8 @@ impl<'a, V: Vector> Pairs<'a, V> {
 
     /// Tests two nodes' entries against each other. The second's extent is not needed when they are one node.
     #[inline(always)]
-    fn meet<S: Simd>(&mut self, simd: S, nodes @ [first, second]: [Node; 2], second_extent: Extent<V>) {
-        let mut meeting = Meeting { nodes, lanes: LaneSet::default(), partners: [LaneSet::default(); WIDTH] };
+    fn open<S: Simd>(&mut self, simd: S, nodes @ [first, second]: [Node; 2], second_extent: Extent<V>) {
+        let mut pair = NodePair { nodes, lanes: LaneSet::default(), partners: [LaneSet::default(); WIDTH] };
         let alone = first == second;
         // Within one node, each pair is taken from its lower lane only.
         let skipped = |count: usize| LaneSet::first(if alone { count } else { 0 });
@@ -81,7 +91,7 @@ impl<'a, V: Vector> Pairs<'a, V> {
             } {
                 let object = leaf.object(lane);
                 let probe = probe(simd, &object.shape, self.partner_mask(object.layers));
-                meeting.record(lane, touching(other, &object.shape, &probe).without(skipped(lane + 1)));
+                pair.record(lane, touching(other, &object.shape, &probe).without(skipped(lane + 1)));
             }
         } else {
             let (branch, other) = (self.tree.branch(first.number()), self.tree.branch(second.number()));
@@ -90,11 +100,10 @@ impl<'a, V: Vector> Pairs<'a, V> {
             } else {
                 self.may_touch(simd, &branch.entries(simd), second_extent)
             } {
-                meeting
-                    .record(lane, self.may_touch(simd, &other.entries(simd), branch.get(lane)).without(skipped(lane)));
+                pair.record(lane, self.may_touch(simd, &other.entries(simd), branch.get(lane)).without(skipped(lane)));
             }
         }
-        self.path.push(meeting);
+        self.path.push(pair);
     }
 
     #[inline]
@@ -108,13 +117,13 @@ impl<'a, V: Vector> Pairs<'a, V> {
     #[inline(always)]
     fn next_with<S: Simd>(&mut self, simd: S) -> Option<(Id, Id)> {
         loop {
-            let meeting = self.path.last_mut()?;
-            let nodes = meeting.nodes;
-            match meeting.take() {
+            let pair = self.path.last_mut()?;
+            let nodes = pair.nodes;
+            match pair.take() {
                 Some(lanes) if nodes[0].is_leaf() => return Some(self.ordered_ids(nodes, lanes)),
                 Some([lane, partner]) => {
                     let [first, second] = nodes.map(|node| self.tree.branch(node.number()));
-                    self.meet(simd, [first.children[lane], second.children[partner]], second.get(partner));
+                    self.open(simd, [first.children[lane], second.children[partner]], second.get(partner));
                 }
                 None => drop(self.path.pop()),
             }

@@ -2,8 +2,8 @@
 
 use glam::DVec3;
 
-use super::sweep::Line;
 use crate::error::{check_max_distance, check_point, check_radius};
+use crate::narrow::Line;
 use crate::{Error, Vector};
 
 /// A ray or a segment, which may sweep a ball along itself.

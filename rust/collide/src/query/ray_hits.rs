@@ -6,9 +6,9 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, mask32x16};
 
 use super::best_first::{BestFirst, Metric};
-use super::sweep::Span;
+use crate::bvh::{Bvh, Pile};
 use crate::lanes::{Entries, SLACK};
-use crate::tree::Tree;
+use crate::narrow::Span;
 use crate::{Id, Ray, Shape, Vector};
 
 /// Where a ray, or the ball that it sweeps, meets an object.
@@ -77,6 +77,18 @@ impl<V: Vector> Metric<V> for Caster<V> {
     fn distance(&self, shape: &Shape<V>) -> Option<f64> {
         self.ray.span(shape).map(|span| span.entry.max(0.0))
     }
+
+    fn pile_bound(&self, pile: &Pile<V>) -> Option<f64> {
+        let (line, radius) = (self.ray.line(), f64::from(self.ray.radius));
+        let span =
+            line.span(pile.cover.core(), f64::from(pile.cover.radius) + radius).filter(|span| span.exit >= 0.0)?;
+        if span.entry < 0.0 && !self.ray.hit_from_inside {
+            let common = f64::from(pile.common_radius) + radius;
+            let starts_in_all = line.span(pile.cover.core(), common.max(0.0)).is_some_and(|span| span.entry < 0.0);
+            return (common < 0.0 || !starts_in_all).then_some(0.0);
+        }
+        Some(pile.bound(span.entry.max(0.0)))
+    }
 }
 
 /// The iterator of [`SpatialIndex::ray_hits`](crate::SpatialIndex::ray_hits).
@@ -85,7 +97,7 @@ pub struct RayHits<'a, V: Vector>(BestFirst<'a, V, Caster<V>>);
 
 impl<'a, V: Vector> RayHits<'a, V> {
     #[inline]
-    pub(crate) fn new(tree: &'a Tree<V>, ray: Ray<V>, mask: u32) -> Self {
+    pub(crate) fn new(tree: &'a Bvh<V>, ray: Ray<V>, mask: u32) -> Self {
         let line = ray.line();
         let inverse_direction = V::narrow(line.direction_length / line.direction);
         Self(BestFirst::new(tree, Caster { ray, inverse_direction }, mask))

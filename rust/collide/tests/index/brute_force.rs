@@ -225,3 +225,8 @@ fn mixed_sizes() {
 fn exact_touches_and_ties() {
     run_in_both_dimensions(Spread::Lattice);
 }
+
+#[test]
+fn piles() {
+    run_in_both_dimensions(Spread::Piled);
+}

@@ -8,18 +8,18 @@ use quadland_collide::{Id, Ray, Shape, SpatialIndex, Vector, Vicinity};
 use crate::model::vector;
 
 const COUNT: usize = 100_000;
-const RADIUS: f32 = 4.0;
+pub const RADIUS: f32 = 4.0;
 
 /// Half the side of a world in which each of so many balls has a square or cube of side 20.
-fn reach<V: Vector>(count: usize) -> f32 {
+pub fn reach<V: Vector>(count: usize) -> f32 {
     10.0 * (count as f32).powf(1.0 / V::AXES as f32)
 }
 
-fn scatter<V: Vector>(rng: &mut Rng, count: usize) -> Vec<V> {
+pub fn scatter<V: Vector>(rng: &mut Rng, count: usize) -> Vec<V> {
     (0..count).map(|_| vector(rng, reach::<V>(count))).collect()
 }
 
-fn index_of<V: Vector>(centers: &[V]) -> SpatialIndex<V> {
+pub fn index_of<V: Vector>(centers: &[V]) -> SpatialIndex<V> {
     let mut index = SpatialIndex::new();
     index.set_balls(centers, &[RADIUS], 1).unwrap();
     index

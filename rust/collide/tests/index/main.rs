@@ -5,3 +5,4 @@ mod cases;
 mod cost;
 mod cursors;
 mod model;
+mod piles;

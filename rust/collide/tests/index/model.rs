@@ -15,6 +15,8 @@ pub enum Spread {
     MixedSizes,
     /// Small whole numbers, so that exact touches and ties are common.
     Lattice,
+    /// Objects on top of each other, many of them alike, with some further off.
+    Piled,
 }
 
 impl Spread {
@@ -26,6 +28,11 @@ impl Spread {
                 vector::<V>(&mut Rng::with_seed(cluster), 1000.0) + vector(rng, 3.0 * 3f32.powi(cluster as i32))
             }
             Self::Lattice => whole(vector(rng, 12.0)),
+            Self::Piled => match rng.u8(..20) {
+                0 => vector(rng, 30.0),
+                1..8 => vector(rng, 1.0),
+                _ => whole(vector(rng, 0.6)),
+            },
         }
     }
 
@@ -35,6 +42,7 @@ impl Spread {
             Self::Clustered => rng.f32() * 2.0,
             Self::MixedSizes => 0.01 * 20_000f32.powf(rng.f32().powi(2)),
             Self::Lattice => rng.u8(..4).into(),
+            Self::Piled => rng.u8(4..6).into(),
         }
     }
 

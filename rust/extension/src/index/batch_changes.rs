@@ -10,61 +10,65 @@ macro_rules! batch_changes {
         #[godot_api(secondary)]
         impl $Index {
             /// Adds balls and returns their ids. `radii` has one radius for all, or one each.
-            #[func]
+            #[func(gd_self)]
             fn add_balls(
-                &self,
+                this: Gd<Self>,
                 centers: $PackedVectors,
                 radii: PackedFloat32Array,
                 #[opt(default = 1)] layers: i64,
             ) -> PackedInt64Array {
-                let centers = unpack_vectors(&centers);
-                let add = || Ok(self.state.write().index.add_balls(&centers, radii.as_slice(), low_bits(layers))?);
-                Self::attempt("add_balls", add).map(pack_ids).unwrap_or_default()
+                let (centers, radii) = (unpack_vectors(&centers), radii.as_slice());
+                Self::write(&this, "add_balls", |state| Ok(state.index.add_balls(&centers, radii, low_bits(layers))?))
+                    .map(pack_ids)
+                    .unwrap_or_default()
             }
 
             /// Replaces everything with balls. `radii` has one radius for all, or one each.
             ///
             /// Ids start afresh: they are the indices of `centers`. Running loops end.
-            #[func]
-            fn set_balls(&self, centers: $PackedVectors, radii: PackedFloat32Array, #[opt(default = 1)] layers: i64) {
+            #[func(gd_self)]
+            fn set_balls(
+                this: Gd<Self>,
+                centers: $PackedVectors,
+                radii: PackedFloat32Array,
+                #[opt(default = 1)] layers: i64,
+            ) {
                 let centers = unpack_vectors(&centers);
-                let _old_data = Self::attempt("set_balls", || {
-                    let mut state = self.state.write();
+                Self::write(&this, "set_balls", |state| {
                     state.index.set_balls(&centers, radii.as_slice(), low_bits(layers))?;
                     Ok(state.detach_all())
                 });
             }
 
             /// Moves each object to the centre at the same position of `centers`.
-            #[func]
-            fn move_many(&self, ids: PackedInt64Array, centers: $PackedVectors) {
+            #[func(gd_self)]
+            fn move_many(this: Gd<Self>, ids: PackedInt64Array, centers: $PackedVectors) {
                 let (ids, centers) = (unpack_ids(&ids), unpack_vectors(&centers));
-                Self::attempt("move_many", || Ok(self.state.write().index.move_many(&ids, &centers)?));
+                Self::write(&this, "move_many", |state| Ok(state.index.move_many(&ids, &centers)?));
             }
 
             /// Moves the objects whose ids are the indices of `centers`, as `set_balls` gives them out. None of them
             /// may have been removed: to hide one, put it on no layer.
-            #[func]
-            fn move_all(&self, centers: $PackedVectors) {
+            #[func(gd_self)]
+            fn move_all(this: Gd<Self>, centers: $PackedVectors) {
                 let centers = unpack_vectors(&centers);
-                Self::attempt("move_all", || Ok(self.state.write().index.move_all(&centers)?));
+                Self::write(&this, "move_all", |state| Ok(state.index.move_all(&centers)?));
             }
 
             /// The centre of each object.
-            #[func]
-            fn get_centers(&self, ids: PackedInt64Array) -> $PackedVectors {
-                let centers = Self::attempt("get_centers", || {
-                    let index = &self.state.read().index;
-                    ids.as_slice().iter().map(|&id| Ok(index.shape(id.into())?.center())).collect()
+            #[func(gd_self)]
+            fn get_centers(this: Gd<Self>, ids: PackedInt64Array) -> $PackedVectors {
+                let centers = Self::read(&this, "get_centers", |state| {
+                    ids.as_slice().iter().map(|&id| Ok(state.index.shape(id.into())?.center())).collect()
                 });
                 centers.map(pack_vectors).unwrap_or_default()
             }
 
             /// Removes objects, and returns how many were there. A dead id is no error.
-            #[func]
-            fn remove_many(&self, ids: PackedInt64Array) -> i64 {
+            #[func(gd_self)]
+            fn remove_many(this: Gd<Self>, ids: PackedInt64Array) -> i64 {
                 let old_data: Vec<Variant> = {
-                    let mut state = self.state.write();
+                    let mut state = Self::shared(&this).write();
                     ids.as_slice().iter().filter_map(|&id| state.remove(id.into())).collect()
                 };
                 old_data.len() as i64

@@ -1,15 +1,12 @@
 //! The index's methods that answer many queries in one call.
 
 use godot::prelude::*;
-use quadland_collide::{Error, Id, Ray, Shape, SpatialIndex, Vicinity};
+use quadland_collide::{Error, Groups, Id, Ray, Shape, SpatialIndex, Vicinity};
 
 use super::class::{SpatialIndex2D, SpatialIndex3D};
-use super::hits::{BatchHit, RayBatch2D, RayBatch3D};
 use super::space::{ALL_LAYERS, Space, low_bits, pack_vectors, query_ball, unpack_ids, unpack_vectors};
 use crate::error::{Checked, Refusal, require};
-
-/// An answer can grow with the square of the objects. One of more than 2 GiB is refused before memory runs out.
-const MAX_IDS: usize = 1 << 28;
+use crate::hits::{BatchHit, RayBatch2D, RayBatch3D};
 
 /// The ids that many queries found, as two packed arrays.
 ///
@@ -27,21 +24,9 @@ pub struct NeighborBatch {
 }
 
 impl NeighborBatch {
-    /// Runs `count` queries. Each appends its ids.
-    fn gather(count: usize, query: impl Fn(usize, &mut Vec<i64>) -> Checked<()>) -> Checked<Gd<Self>> {
-        let (mut offsets, mut ids) = (vec![0], Vec::new());
-        for number in 0..count {
-            query(number, &mut ids)?;
-            check_size(&ids)?;
-            offsets.push(ids.len() as i32);
-        }
-        Ok(Gd::from_object(Self { offsets: offsets.into(), ids: ids.into() }))
+    fn pack(Groups { offsets, ids }: Groups) -> Gd<Self> {
+        Gd::from_object(Self { offsets: offsets.into(), ids: bytemuck::cast_slice::<_, i64>(&ids).into() })
     }
-}
-
-fn check_size(ids: &[i64]) -> Checked<()> {
-    require!(ids.len() <= MAX_IDS, "the answer has more than {MAX_IDS} ids; ask for less at a time");
-    Ok(())
 }
 
 /// Says which item of a batch is bad.
@@ -49,31 +34,19 @@ fn at_item(number: usize) -> impl Fn(Error) -> Refusal {
     move |error| format_args!("item {number}: {error}").into()
 }
 
-fn balls<V: Space>(index: &SpatialIndex<V>, centers: &[V], radius: f32, mask: u32) -> Checked<Gd<NeighborBatch>> {
+fn balls<V: Space>(index: &SpatialIndex<V>, centers: &[V], radius: f32, mask: u32) -> Checked<Groups> {
     let radius = query_ball(V::ORIGIN, radius)?.radius();
-    NeighborBatch::gather(centers.len(), |number, found| {
-        let ball = Shape::ball(centers[number], radius).map_err(at_item(number))?;
-        found.extend(index.overlapping(ball, mask).map(i64::from));
-        Ok(())
-    })
+    let ball = |(number, &center): (usize, &V)| Shape::ball(center, radius).map_err(at_item(number));
+    Ok(index.overlapping_many(&centers.iter().enumerate().map(ball).collect::<Checked<Vec<_>>>()?, mask)?)
 }
 
-fn neighbors<V: Space>(
-    index: &SpatialIndex<V>,
-    ids: &[Id],
-    radius: f32,
-    max_count: i64,
-    mask: u32,
-) -> Checked<Gd<NeighborBatch>> {
-    let radius = query_ball(V::ORIGIN, radius)?.radius();
-    require!(max_count >= 0, "max_count is {max_count}; it must be positive, or zero for no cap");
-    let cap = usize::try_from(max_count).ok().filter(|&cap| cap > 0).unwrap_or(usize::MAX);
-    NeighborBatch::gather(ids.len(), |number, found| {
-        let vicinity = Vicinity::new(index.shape(ids[number])?.center(), radius.into())?;
-        let others = index.nearest(vicinity, mask).map(|near| near.id).filter(|&id| id != ids[number]);
-        found.extend(others.take(cap).map(i64::from));
-        Ok(())
-    })
+fn neighbors<V: Space>(index: &SpatialIndex<V>, ids: &[Id], radius: f32, max_count: i64, mask: u32) -> Checked<Groups> {
+    Ok(index.neighbors_many(ids, query_ball(V::ORIGIN, radius)?.radius(), cap("max_count", max_count)?, mask)?)
+}
+
+fn cap(name: &str, count: i64) -> Checked<usize> {
+    require!(count >= 0, "{name} is {count}; it must be positive, or zero for no cap");
+    Ok(usize::try_from(count).ok().filter(|&cap| cap > 0).unwrap_or(usize::MAX))
 }
 
 fn nearest<V: Space>(index: &SpatialIndex<V>, points: &[V], max_distance: f64, mask: u32) -> Checked<Vec<i64>> {
@@ -108,86 +81,82 @@ fn raycasts<V: Space>(
     Ok(hits)
 }
 
-fn pairs<V: Space>(index: &SpatialIndex<V>, mask_a: u32, mask_b: u32) -> Checked<Vec<i64>> {
-    let mut ids = Vec::new();
-    for (a, b) in index.pairs(mask_a, mask_b) {
-        ids.extend([a, b].map(i64::from));
-        check_size(&ids)?;
-    }
-    Ok(ids)
-}
-
 macro_rules! batch_queries {
     ($Index:ident, $PackedVectors:ident, $Batch:ident) => {
         #[godot_api(secondary)]
         impl $Index {
             /// `query_ball` round each centre. It is `null` for bad input.
-            #[func]
+            #[func(gd_self)]
             fn query_ball_many(
-                &self,
+                this: Gd<Self>,
                 centers: $PackedVectors,
                 radius: f32,
                 #[opt(default = ALL_LAYERS)] mask: i64,
             ) -> Option<Gd<NeighborBatch>> {
                 let centers = unpack_vectors(&centers);
-                Self::attempt("query_ball_many", || balls(&self.state.read().index, &centers, radius, low_bits(mask)))
+                Self::read(&this, "query_ball_many", |state| balls(&state.index, &centers, radius, low_bits(mask)))
+                    .map(NeighborBatch::pack)
             }
 
             /// For each listed object, the others whose surfaces are within `radius` of its centre, nearest first, and
             /// at most `max_count` of them; 0 is no cap. It is `null` for bad input.
-            #[func]
+            #[func(gd_self)]
             fn neighbors_many(
-                &self,
+                this: Gd<Self>,
                 ids: PackedInt64Array,
                 radius: f32,
                 #[opt(default = 0)] max_count: i64,
                 #[opt(default = ALL_LAYERS)] mask: i64,
             ) -> Option<Gd<NeighborBatch>> {
-                Self::attempt("neighbors_many", || {
-                    neighbors(&self.state.read().index, &unpack_ids(&ids), radius, max_count, low_bits(mask))
-                })
+                let (ids, mask) = (unpack_ids(&ids), low_bits(mask));
+                Self::read(&this, "neighbors_many", |state| neighbors(&state.index, &ids, radius, max_count, mask))
+                    .map(NeighborBatch::pack)
             }
 
             /// The id of the object whose surface is nearest to each point, or -1 where none is within `max_distance`.
-            #[func]
+            #[func(gd_self)]
             fn nearest_many(
-                &self,
+                this: Gd<Self>,
                 points: $PackedVectors,
                 #[opt(default = f64::INFINITY)] max_distance: f64,
                 #[opt(default = ALL_LAYERS)] mask: i64,
             ) -> PackedInt64Array {
-                let find = || nearest(&self.state.read().index, &unpack_vectors(&points), max_distance, low_bits(mask));
-                Self::attempt("nearest_many", find).unwrap_or_default().into()
+                let points = unpack_vectors(&points);
+                Self::read(&this, "nearest_many", |state| nearest(&state.index, &points, max_distance, low_bits(mask)))
+                    .unwrap_or_default()
+                    .into()
             }
 
             /// The first hit of each segment, such as a frame's bullets. It is `null` for bad input.
             ///
             /// Unlike in `raycast`, `hit_from_inside` is on by default, so that a target cannot step over a bullet
             /// between frames. A segment of no length hits only what it is in.
-            #[func]
+            #[func(gd_self)]
             fn raycast_many(
-                &self,
+                this: Gd<Self>,
                 from: $PackedVectors,
                 to: $PackedVectors,
                 #[opt(default = ALL_LAYERS)] mask: i64,
                 #[opt(default = 0.0)] radius: f32,
                 #[opt(default = true)] hit_from_inside: bool,
             ) -> Option<Gd<$Batch>> {
-                let ends = [&from, &to].map(unpack_vectors);
-                let cast = || raycasts(&self.state.read().index, ends, low_bits(mask), radius, hit_from_inside);
-                Self::attempt("raycast_many", cast).map(|hits| $Batch::pack(&hits))
+                let (ends, mask) = ([&from, &to].map(unpack_vectors), low_bits(mask));
+                Self::read(&this, "raycast_many", |state| raycasts(&state.index, ends, mask, radius, hit_from_inside))
+                    .map(|hits| $Batch::pack(&hits))
             }
 
             /// Each pair of touching objects once, as two ids in a row: one from `mask_a`, then one from `mask_b`.
             /// Where either could be first, the lower id is.
-            #[func]
+            #[func(gd_self)]
             fn overlapping_pairs(
-                &self,
+                this: Gd<Self>,
                 #[opt(default = ALL_LAYERS)] mask_a: i64,
                 #[opt(default = ALL_LAYERS)] mask_b: i64,
             ) -> PackedInt64Array {
-                let find = || pairs(&self.state.read().index, low_bits(mask_a), low_bits(mask_b));
-                Self::attempt("overlapping_pairs", find).unwrap_or_default().into()
+                let pairs = Self::read(&this, "overlapping_pairs", |state| {
+                    Ok(state.index.pair_list(low_bits(mask_a), low_bits(mask_b))?)
+                });
+                bytemuck::cast_slice::<_, i64>(&pairs.unwrap_or_default()).into()
             }
 
             /// For each listed ball, the sum of its pushes out of the objects in `mask` that it overlaps. Add them to
@@ -195,10 +164,17 @@ macro_rules! batch_queries {
             ///
             /// Two listed balls share their overlap equally; anything else pushes by the whole of it. Balls with equal
             /// centres part in opposite directions that depend only on their ids. Listing a box is an error.
-            #[func]
-            fn separation(&self, ids: PackedInt64Array, #[opt(default = ALL_LAYERS)] mask: i64) -> $PackedVectors {
-                let find = || Ok(self.state.read().index.separation(&unpack_ids(&ids), low_bits(mask))?);
-                Self::attempt("separation", find).map(pack_vectors).unwrap_or_default()
+            #[func(gd_self)]
+            fn separation(
+                this: Gd<Self>,
+                ids: PackedInt64Array,
+                #[opt(default = ALL_LAYERS)] mask: i64,
+            ) -> $PackedVectors {
+                Self::read(&this, "separation", |state| {
+                    Ok(state.index.separation(&unpack_ids(&ids), low_bits(mask))?)
+                })
+                .map(pack_vectors)
+                .unwrap_or_default()
             }
         }
     };

@@ -13,22 +13,22 @@ use godot::meta::shape::GodotShape;
 use godot::prelude::*;
 use quadland_collide::{Cursor, Query, Vector};
 
-use super::hits::{RayHit2D, RayHit3D};
 use super::state::{Shared, State};
 use crate::ffi::Attachment;
+use crate::hits::{RayHit2D, RayHit3D};
 
 /// Gives one loop its next item.
 type Steps = Box<dyn FnMut() -> Option<Variant>>;
 
 /// A query that can be run any number of times.
 #[derive(Default)]
-pub struct Loops {
+pub struct LazyQuery {
     /// `None` for a query that was refused, which yields nothing.
     start: Option<Arc<dyn Fn() -> Steps>>,
     first: OnceLock<Mutex<Steps>>,
 }
 
-impl Loops {
+impl LazyQuery {
     /// The lock is held only within a step, never while the loop's body runs.
     #[allow(clippy::arc_with_non_send_sync, reason = "the engine shares objects between threads")]
     pub fn new<V: Vector, Q: Query<V> + 'static>(
@@ -57,10 +57,10 @@ impl Loops {
 }
 
 /// Each iterator's query. Borrowing the instance for it would cost more than the rest of a step.
-static LOOPS: Attachment<OnceLock<Loops>> = Attachment::new();
+static QUERIES: Attachment<OnceLock<LazyQuery>> = Attachment::new();
 
 fn step(iterator: &Gd<impl GodotClass<Base = RefCounted>>) -> Option<Variant> {
-    LOOPS.on(iterator).get()?.first.get()?.lock().unwrap_or_else(PoisonError::into_inner)()
+    QUERIES.on(iterator).get()?.first.get()?.lock().unwrap_or_else(PoisonError::into_inner)()
 }
 
 /// The item and the copy, if this is the state of a later loop.
@@ -109,9 +109,9 @@ macro_rules! iterator_class {
         pub struct $Iterator;
 
         impl $Iterator {
-            pub fn over(loops: Option<Loops>) -> Gd<Self> {
+            pub fn over(query: Option<LazyQuery>) -> Gd<Self> {
                 let iterator = Gd::from_object(Self);
-                LOOPS.on(&iterator).get_or_init(|| loops.unwrap_or_default());
+                QUERIES.on(&iterator).get_or_init(|| query.unwrap_or_default());
                 iterator
             }
 
@@ -126,7 +126,7 @@ macro_rules! iterator_class {
             /// Starts a `for` loop. The engine calls it.
             #[func(gd_self)]
             fn _iter_init(this: Gd<Self>, state: VarArray) -> bool {
-                match LOOPS.on(&this).get().and_then(Loops::begin) {
+                match QUERIES.on(&this).get().and_then(LazyQuery::begin) {
                     Some(copy) => store(state, Self::step_copy(Self::over(Some(copy)).to_variant())),
                     None => store(state, step(&this)),
                 }

@@ -1,13 +1,14 @@
 //! Spatial indexes. Each topic's methods are written once, in a macro, for both `SpatialIndex2D` and `SpatialIndex3D`.
+//!
+//! No method binds its instance. A script can run within any of them, as a datum's destructor or as a logger of errors,
+//! and an object that is freed while it is bound aborts the process.
 
 mod batch_changes;
 mod batch_queries;
 mod class;
-mod hits;
 mod iterators;
+mod leader;
 mod nodes;
 mod queries;
 mod space;
 mod state;
-
-pub use hits::{BatchHit, Hit, RayBatch3D, RayHit3D};

@@ -5,8 +5,9 @@ use godot::prelude::*;
 use quadland_collide::{Id, Shape, Vector};
 
 use super::class::{SpatialIndex2D, SpatialIndex3D};
+use super::leader::Leader;
 use super::space::low_bits;
-use super::state::Shared;
+use super::state::{Shared, State};
 use crate::convert::ToGlam;
 use crate::error::{Checked, require};
 
@@ -50,27 +51,29 @@ fn locate<N: Followed>(node: &Gd<N>) -> Checked<N::Position> {
     Ok(position)
 }
 
-fn add<N: Followed>(state: &Shared<N::Position>, node: Option<Gd<N>>, radius: f32, layers: u32) -> Checked<Id> {
+fn add<N: Followed>(shared: &Shared<N::Position>, node: Option<Gd<N>>, radius: f32, layers: u32) -> Checked<Id> {
     let node = node.ok_or("node is null; it must be a living node")?;
-    let shape = Shape::ball(locate(&node)?, radius)?;
-    let mut state = state.write();
+    let (shape, leader) = (Shape::ball(locate(&node)?, radius)?, Leader::of(&node.clone().upcast()));
+    let mut state = shared.write();
     let id = state.index.add(shape, layers)?;
     state.replace_data(id, &node.to_variant());
-    state.nodes.insert(id, node.instance_id());
+    state.nodes.insert(id, leader);
     Ok(id)
 }
 
 /// Returns the data of the objects whose nodes were freed. Reading a position runs no script, so the lock is held.
-fn sync<N: Followed>(state: &Shared<N::Position>) -> Checked<Vec<Variant>> {
-    let mut state = state.write();
+fn sync<N: Followed>(state: &mut State<N::Position>) -> Checked<Vec<Variant>> {
     let (mut ids, mut centers, mut freed) = (Vec::new(), Vec::new(), Vec::new());
-    for (&id, &node) in &state.nodes {
-        match Gd::<N>::try_from_instance_id(node) {
-            Ok(node) => {
-                ids.push(id);
-                centers.push(locate(&node)?);
-            }
-            Err(_) => freed.push(id),
+    for (&id, leader) in &mut state.nodes {
+        let Ok(node) = Gd::<N>::try_from_instance_id(leader.node) else {
+            freed.push(id);
+            continue;
+        };
+        let plain = node.clone().upcast();
+        if !leader.is_cut_off(&plain) {
+            centers.push(locate(&node)?);
+            ids.push(id);
+            *leader = Leader::of(&plain);
         }
     }
     state.index.move_many(&ids, &centers)?;
@@ -83,16 +86,19 @@ macro_rules! node_tracking {
         impl $Index {
             /// Adds a ball at a node's global position and returns its id, or -1 for bad input. The node is the
             /// ball's data, and `sync_nodes` keeps the ball with it. The node's scale does not change the radius.
-            #[func]
-            fn add_node(&self, node: Option<Gd<$Node>>, radius: f32, #[opt(default = 1)] layers: i64) -> i64 {
-                Self::attempt("add_node", || add(&self.state, node, radius, low_bits(layers))).map_or(-1, i64::from)
+            #[func(gd_self)]
+            fn add_node(this: Gd<Self>, node: Option<Gd<$Node>>, radius: f32, #[opt(default = 1)] layers: i64) -> i64 {
+                Self::attempt("add_node", || add(Self::shared(&this), node, radius, low_bits(layers)))
+                    .map_or(-1, i64::from)
             }
 
             /// Moves every ball from `add_node` to its node's global position, and removes those whose nodes have been
             /// freed. Call it on the main thread, once a frame, before the queries.
-            #[func]
-            fn sync_nodes(&self) {
-                let _old_data = Self::attempt("sync_nodes", || sync::<$Node>(&self.state));
+            ///
+            /// The ball of a node that has been taken out of the scene tree stays where it was, until the node is back.
+            #[func(gd_self)]
+            fn sync_nodes(this: Gd<Self>) {
+                Self::write(&this, "sync_nodes", sync::<$Node>);
             }
         }
     };

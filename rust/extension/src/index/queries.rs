@@ -4,12 +4,12 @@ use godot::prelude::*;
 use quadland_collide::{Error, Id, Ray, Shape, Vector, Vicinity};
 
 use super::class::{SpatialIndex2D, SpatialIndex3D};
-use super::hits::{RayHit2D, RayHit3D};
-use super::iterators::{Loops, RayHitIterator2D, RayHitIterator3D, SpatialIdIterator};
+use super::iterators::{LazyQuery, RayHitIterator2D, RayHitIterator3D, SpatialIdIterator};
 use super::space::{ALL_LAYERS, Space, low_bits, pack_ids, pack_vectors, query_ball};
-use super::state::Shared;
+use super::state::{Shared, State};
 use crate::convert::ToGlam;
-use crate::error::{Checked, require};
+use crate::error::require;
+use crate::hits::{RayHit2D, RayHit3D};
 
 fn ray<V: Vector>(origin: V, direction: V, max_distance: f64, radius: f32, inside: bool) -> Result<Ray<V>, Error> {
     Ok(Ray::new(origin, direction)?.with_max_distance(max_distance)?.with_radius(radius)?.with_hit_from_inside(inside))
@@ -20,12 +20,14 @@ fn id_item(id: Id) -> Variant {
 }
 
 impl<V: Space> Shared<V> {
-    fn overlap_loops(&self, shape: Result<Shape<V>, Error>, mask: i64) -> Checked<Loops> {
-        Ok(Loops::new(self, shape?, low_bits(mask), |id, _| id_item(id)))
+    fn lazy_overlaps(&self, shape: Shape<V>, mask: i64) -> LazyQuery {
+        LazyQuery::new(self, shape, low_bits(mask), |id, _| id_item(id))
     }
+}
 
-    fn overlapping(&self, shape: Result<Shape<V>, Error>, mask: i64) -> Checked<PackedInt64Array> {
-        Ok(pack_ids(self.read().index.overlapping(shape?, low_bits(mask))))
+impl<V: Space> State<V> {
+    fn overlaps(&self, shape: Shape<V>, mask: i64) -> PackedInt64Array {
+        pack_ids(self.index.overlapping(shape, low_bits(mask)))
     }
 }
 
@@ -45,35 +47,38 @@ macro_rules! queries {
         #[godot_api(secondary)]
         impl $Index {
             /// For a `for` loop: the id of each object that touches a ball, in no particular order.
-            #[func]
+            #[func(gd_self)]
             fn iter_ball(
-                &self,
+                this: Gd<Self>,
                 center: $Vector,
                 radius: f32,
                 #[opt(default = ALL_LAYERS)] mask: i64,
             ) -> Gd<SpatialIdIterator> {
-                let ball = query_ball(center.glam(), radius);
-                SpatialIdIterator::over(Self::attempt("iter_ball", || self.state.overlap_loops(ball, mask)))
+                SpatialIdIterator::over(Self::attempt("iter_ball", || {
+                    Ok(Self::shared(&this).lazy_overlaps(query_ball(center.glam(), radius)?, mask))
+                }))
             }
 
             /// For a `for` loop: the id of each object that touches a box, in no particular order.
-            #[func]
-            fn iter_box(&self, bounds: $Box, #[opt(default = ALL_LAYERS)] mask: i64) -> Gd<SpatialIdIterator> {
-                let shape = Shape::aligned_box(bounds.position.glam(), bounds.size.glam());
-                SpatialIdIterator::over(Self::attempt("iter_box", || self.state.overlap_loops(shape, mask)))
+            #[func(gd_self)]
+            fn iter_box(this: Gd<Self>, bounds: $Box, #[opt(default = ALL_LAYERS)] mask: i64) -> Gd<SpatialIdIterator> {
+                SpatialIdIterator::over(Self::attempt("iter_box", || {
+                    let shape = Shape::aligned_box(bounds.position.glam(), bounds.size.glam())?;
+                    Ok(Self::shared(&this).lazy_overlaps(shape, mask))
+                }))
             }
 
             /// For a `for` loop: ids by the distance from a point to their surfaces, which is 0 inside. Ties go by id.
-            #[func]
+            #[func(gd_self)]
             fn iter_nearest(
-                &self,
+                this: Gd<Self>,
                 point: $Vector,
                 #[opt(default = f64::INFINITY)] max_distance: f64,
                 #[opt(default = ALL_LAYERS)] mask: i64,
             ) -> Gd<SpatialIdIterator> {
                 SpatialIdIterator::over(Self::attempt("iter_nearest", || {
                     let vicinity = Vicinity::new(point.glam(), max_distance)?;
-                    Ok(Loops::new(&self.state, vicinity, low_bits(mask), |neighbor, _| id_item(neighbor.id)))
+                    Ok(LazyQuery::new(Self::shared(&this), vicinity, low_bits(mask), |near, _| id_item(near.id)))
                 }))
             }
 
@@ -82,9 +87,9 @@ macro_rules! queries {
             /// `direction` may have any length but zero. A `radius` sweeps a ball along the ray. An object that the
             /// ray or the ball starts in is passed over, unless `hit_from_inside` is set: then it is hit at distance 0,
             /// with a zero normal.
-            #[func]
+            #[func(gd_self)]
             fn iter_ray(
-                &self,
+                this: Gd<Self>,
                 origin: $Vector,
                 direction: $Vector,
                 #[opt(default = f64::INFINITY)] max_distance: f64,
@@ -94,43 +99,43 @@ macro_rules! queries {
             ) -> Gd<$HitIterator> {
                 $HitIterator::over(Self::attempt("iter_ray", || {
                     let ray = ray(origin.glam(), direction.glam(), max_distance, radius, hit_from_inside)?;
-                    Ok(Loops::new(&self.state, ray, low_bits(mask), |hit, state| {
+                    Ok(LazyQuery::new(Self::shared(&this), ray, low_bits(mask), |hit, state| {
                         Space::hit(hit, state.data(hit.id)).to_variant()
                     }))
                 }))
             }
 
             /// The ids of `iter_ball` as one array. This is the faster way when you need them all.
-            #[func]
+            #[func(gd_self)]
             fn query_ball(
-                &self,
+                this: Gd<Self>,
                 center: $Vector,
                 radius: f32,
                 #[opt(default = ALL_LAYERS)] mask: i64,
             ) -> PackedInt64Array {
-                let ball = query_ball(center.glam(), radius);
-                Self::attempt("query_ball", || self.state.overlapping(ball, mask)).unwrap_or_default()
+                Self::read(&this, "query_ball", |state| Ok(state.overlaps(query_ball(center.glam(), radius)?, mask)))
+                    .unwrap_or_default()
             }
 
             /// The ids of `iter_box` as one array. This is the faster way when you need them all.
-            #[func]
-            fn query_box(&self, bounds: $Box, #[opt(default = ALL_LAYERS)] mask: i64) -> PackedInt64Array {
+            #[func(gd_self)]
+            fn query_box(this: Gd<Self>, bounds: $Box, #[opt(default = ALL_LAYERS)] mask: i64) -> PackedInt64Array {
                 let shape = Shape::aligned_box(bounds.position.glam(), bounds.size.glam());
-                Self::attempt("query_box", || self.state.overlapping(shape, mask)).unwrap_or_default()
+                Self::read(&this, "query_box", |state| Ok(state.overlaps(shape?, mask))).unwrap_or_default()
             }
 
             /// The first `count` ids of `iter_nearest`, or as many as there are.
-            #[func]
+            #[func(gd_self)]
             fn query_nearest(
-                &self,
+                this: Gd<Self>,
                 point: $Vector,
                 count: i64,
                 #[opt(default = f64::INFINITY)] max_distance: f64,
                 #[opt(default = ALL_LAYERS)] mask: i64,
             ) -> PackedInt64Array {
-                let ids = Self::attempt("query_nearest", || {
+                let ids = Self::read(&this, "query_nearest", |state| {
                     require!(count >= 0, "count is {count}; it must be zero or more");
-                    let (vicinity, state) = (Vicinity::new(point.glam(), max_distance)?, self.state.read());
+                    let vicinity = Vicinity::new(point.glam(), max_distance)?;
                     let count = usize::try_from(count).unwrap_or(usize::MAX);
                     Ok(pack_ids(state.index.nearest(vicinity, low_bits(mask)).take(count).map(|near| near.id)))
                 });
@@ -138,9 +143,9 @@ macro_rules! queries {
             }
 
             /// The first hit of `iter_ray`, or `null`.
-            #[func]
+            #[func(gd_self)]
             fn raycast(
-                &self,
+                this: Gd<Self>,
                 origin: $Vector,
                 direction: $Vector,
                 #[opt(default = f64::INFINITY)] max_distance: f64,
@@ -148,18 +153,17 @@ macro_rules! queries {
                 #[opt(default = 0.0)] radius: f32,
                 #[opt(default = false)] hit_from_inside: bool,
             ) -> Option<Gd<$Hit>> {
-                Self::attempt("raycast", || {
+                Self::read(&this, "raycast", |state| {
                     let ray = ray(origin.glam(), direction.glam(), max_distance, radius, hit_from_inside)?;
-                    let state = self.state.read();
                     Ok(state.index.raycast(ray, low_bits(mask)).map(|hit| Space::hit(hit, state.data(hit.id))))
                 })?
             }
 
             /// The edges of the boxes that group the objects, as pairs of points, for `draw_multiline` or
             /// `Mesh.PRIMITIVE_LINES`.
-            #[func]
-            fn gen_lines(&self) -> $PackedVectors {
-                pack_vectors(self.state.read().index.cells().flat_map(edges).collect())
+            #[func(gd_self)]
+            fn gen_lines(this: Gd<Self>) -> $PackedVectors {
+                pack_vectors(Self::shared(&this).read().index.cells().flat_map(edges).collect())
             }
         }
     };

@@ -5,8 +5,8 @@ use godot::meta::PackedElement;
 use godot::prelude::*;
 use quadland_collide::{Error, Id, RayHit, Shape, Vector};
 
-use super::hits::{Hit, RayHit2D, RayHit3D};
 use crate::convert::{ToEngine, ToGlam};
+use crate::hits::{Hit, RayHit2D, RayHit3D};
 
 /// The default mask.
 pub const ALL_LAYERS: i64 = quadland_collide::ALL_LAYERS as i64;

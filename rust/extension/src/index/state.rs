@@ -6,6 +6,8 @@ use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 use godot::prelude::*;
 use quadland_collide::{Error, Id, SpatialIndex, Vector};
 
+use super::leader::Leader;
+
 /// The state behind its lock. Dropping a script's data can run a script, which may call the index. So the methods
 /// that let go of data hand it back, and the caller drops it once the lock is released.
 #[derive(Clone)]
@@ -32,7 +34,7 @@ pub struct State<V: Vector> {
     /// Each object's data, by slot. It reaches only as far as data has been set.
     data: Vec<Variant>,
     /// The objects that follow nodes.
-    pub nodes: BTreeMap<Id, InstanceId>,
+    pub nodes: BTreeMap<Id, Leader>,
 }
 
 impl<V: Vector> State<V> {

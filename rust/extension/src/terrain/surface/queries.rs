@@ -6,7 +6,7 @@ use quadland_cdlod::Surface;
 use super::registry::ask;
 use crate::convert::{ToEngine, ToGlam, packed};
 use crate::error::{Checked, attempt, require};
-use crate::index::{BatchHit, Hit, RayBatch3D, RayHit3D};
+use crate::hits::{BatchHit, Hit, RayBatch3D, RayHit3D};
 use crate::terrain::CdlodTerrain;
 
 #[godot_api(secondary)]

@@ -2,8 +2,8 @@
 
 use glam::DVec3;
 
-use super::SpatialIndex;
-use crate::{Error, Id, Shape, Vector};
+use crate::query::Limit;
+use crate::{Error, Id, Shape, SpatialIndex, Vector};
 
 /// Multiples of this angle stay evenly spread round the circle.
 const GOLDEN_ANGLE: f64 = 2.399_963_229_728_653;
@@ -13,6 +13,8 @@ impl<V: Vector> SpatialIndex<V> {
     ///
     /// Two listed balls share their overlap equally; anything else pushes by the whole of it. Balls with equal centres
     /// part in opposite directions that depend only on their ids, and that are level (`y = 0`) in 3D.
+    ///
+    /// More than 2^28 overlaps in all are refused.
     pub fn separation(&self, ids: &[Id], mask: u32) -> Result<Vec<V>, Error> {
         let mut listed = vec![0u64; self.tree.ids.slot_count().div_ceil(64)];
         for &id in ids {
@@ -22,15 +24,19 @@ impl<V: Vector> SpatialIndex<V> {
             listed[id.slot() / 64] |= 1 << (id.slot() % 64);
         }
         let share = |id: Id| if listed[id.slot() / 64] >> (id.slot() % 64) & 1 == 1 { 0.5 } else { 1.0 };
-        let total_push = |&id: &Id| {
+        let count = |item: usize| Ok(self.overlapping(self.shape(ids[item])?, mask).count_up_to(usize::MAX));
+        let (mut limit, mut overlaps) = (Limit::new("overlaps", ids.len(), count), 0);
+        let total_push = |(item, &id): (usize, &Id)| {
             let ball = self.shape(id)?;
             let mut total = DVec3::ZERO;
             for other in self.overlapping(ball, mask).filter(|&other| other != id) {
                 total += push(&ball, &self.shape(other)?, || parting::<V>(id, other)) * share(other);
+                overlaps += 1;
             }
+            limit.check(item + 1, overlaps)?;
             Ok(V::narrow(total))
         };
-        ids.iter().map(total_push).collect()
+        ids.iter().enumerate().map(total_push).collect()
     }
 }
 

@@ -2,18 +2,21 @@
 
 use super::Place;
 use crate::lanes::LaneSet;
+use crate::memory::{grow_gently, heap_bytes, reset};
 
-/// What only changes to the tree need to know of a node. It is kept apart, out of the queries' cache lines.
+/// What most queries need not know of a node. It is kept apart, out of their cache lines.
 #[derive(Clone, Copy)]
 pub struct Link {
     pub parent: Place,
     pub used: LaneSet,
-    /// The girth of the node's extent when its entries were chosen.
-    pub fresh_girth: f32,
+    /// The children that are [piles](super::Pile).
+    pub piles: LaneSet,
+    /// The sum of the sides of the node's extent when its entries were chosen.
+    pub fresh_side_sum: f32,
 }
 
 impl Link {
-    const NEW: Self = Self { parent: Place::NOWHERE, used: LaneSet(0), fresh_girth: 0.0 };
+    const NEW: Self = Self { parent: Place::NOWHERE, used: LaneSet(0), piles: LaneSet(0), fresh_side_sum: 0.0 };
 }
 
 #[derive(Clone, Default)]
@@ -51,24 +54,6 @@ impl<T: Default> Pool<T> {
     }
 
     pub fn heap_bytes(&self) -> usize {
-        self.nodes.capacity() * size_of::<T>()
-            + self.links.capacity() * size_of::<Link>()
-            + self.free.capacity() * size_of::<u32>()
-    }
-}
-
-/// Empties a vector and makes room for `count` items. It keeps its memory unless that is far too much.
-pub fn reset<T>(items: &mut Vec<T>, count: usize) {
-    items.clear();
-    if !(count..=count * 2).contains(&items.capacity()) {
-        *items = Vec::with_capacity(count);
-    }
-}
-
-/// Makes room for one more item. Doubling, as `Vec` does, would waste up to half of the index's memory.
-#[inline]
-pub fn grow_gently<T>(items: &mut Vec<T>) {
-    if items.len() == items.capacity() {
-        items.reserve_exact(items.len() / 8 + 1);
+        heap_bytes(&self.nodes) + heap_bytes(&self.links) + heap_bytes(&self.free)
     }
 }

@@ -1,15 +1,15 @@
 //! Builds the whole tree at once, in linear time.
 
-use super::pool::reset;
 use super::sort::spatial_order;
-use super::{Extent, Node, Object, Place, Tree};
+use super::{Bvh, Node, Object, Place};
 use crate::Vector;
 use crate::lanes::{LaneSet, WIDTH};
+use crate::memory::reset;
 
 /// A small tree is not rebuilt every few changes.
-const MIN_WEAR: usize = 64;
+const MIN_CHANGES: usize = 64;
 
-impl<V: Vector> Tree<V> {
+impl<V: Vector> Bvh<V> {
     /// Replaces the contents with an object for each centre. Their ids must be in the id table.
     pub fn build(&mut self, centers: &[V], object: impl Fn(usize) -> Object<V>) {
         let order = spatial_order(centers);
@@ -18,7 +18,10 @@ impl<V: Vector> Tree<V> {
         self.branches.reset(leaf_count / (WIDTH - 1) + leaf_count.max(1).ilog(WIDTH) as usize + 1);
         let sized_leaves = if self.may_hold_boxes() { leaf_count } else { 0 };
         reset(&mut self.sizes, sized_leaves);
-        self.wear = 0;
+        reset(&mut self.places, self.ids.slot_count());
+        self.places.resize(self.ids.slot_count(), Place::NOWHERE);
+        self.piles = Default::default();
+        self.changes_since_build = 0;
 
         let mut level = Vec::with_capacity(leaf_count);
         for members in order.chunks(WIDTH) {
@@ -28,7 +31,7 @@ impl<V: Vector> Tree<V> {
                 let (place, object) = (Place::new(leaf, lane), object(member.item()));
                 self.leaves.nodes[leaf].set(lane, &object);
                 self.put_size(place, object.shape.size);
-                self.ids.set_place(object.id, place);
+                self.places[object.id.slot()] = place;
             }
             level.push(Node::leaf(leaf));
         }
@@ -36,14 +39,14 @@ impl<V: Vector> Tree<V> {
             level = level.chunks(WIDTH).map(|children| self.build_branch(children)).collect();
         }
         self.root = self.build_branch(&level).number();
-        self.measure_fresh(self.root());
+        self.mark_fresh(self.root(), self.measure(self.root()).extent);
     }
 
     fn build_branch(&mut self, children: &[Node]) -> Node {
         let branch = self.branches.allocate();
         for (lane, &child) in children.iter().enumerate() {
-            let extent: Extent<V> = self.measure_fresh(child);
-            self.put_child(Place::new(branch, lane), child, extent);
+            let extent = self.put_child(Place::new(branch, lane), child);
+            self.mark_fresh(child, extent);
         }
         Node::branch(branch)
     }
@@ -66,9 +69,9 @@ impl<V: Vector> Tree<V> {
 
     /// Counts one insertion or removal. They leave nodes emptier and more overlapped than a build does, so the tree
     /// is rebuilt once they number half of its objects. Spread over them, that is a constant cost.
-    pub(super) fn wear_down(&mut self) {
-        self.wear += 1;
-        if self.wear > MIN_WEAR + self.ids.len() / 2 {
+    pub(super) fn count_change(&mut self) {
+        self.changes_since_build += 1;
+        if self.changes_since_build > MIN_CHANGES + self.ids.len() / 2 {
             self.rebuild();
         }
     }

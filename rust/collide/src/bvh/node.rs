@@ -4,6 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
 
+use crate::id::IdTable;
 use crate::lanes::{Entries, Lanes, VectorLanes, WIDTH};
 use crate::simd::with_simd;
 use crate::{Id, Shape, Vector};
@@ -88,16 +89,6 @@ impl<V: Vector> Extent<V> {
             .rounded_outward()
     }
 
-    #[inline(always)]
-    fn of_entries<S: Simd>(entries: Entries<V, S>) -> Self {
-        let mut extent = Self::empty();
-        for axis in 0..V::AXES {
-            extent.min[axis] = (entries.min[axis] - entries.radius).reduce_min();
-            extent.max[axis] = (entries.max[axis] + entries.radius).reduce_max();
-        }
-        Self { layers: entries.layers.to_array().into_iter().fold(0, |all, layers| all | layers), ..extent }
-    }
-
     /// Makes up for the rounding of a centre plus or minus a radius.
     #[inline]
     fn rounded_outward(self) -> Self {
@@ -112,8 +103,30 @@ impl<V: Vector> Extent<V> {
 
     /// The sum of the sides. Unlike the volume, it still tells flat boxes apart.
     #[inline]
-    pub fn girth(&self) -> f32 {
+    pub fn side_sum(&self) -> f32 {
         (0..V::AXES).map(|axis| self.max[axis] - self.min[axis]).sum()
+    }
+}
+
+/// What a node's entries add up to.
+#[derive(Clone, Copy)]
+pub struct Measure<V> {
+    pub extent: Extent<V>,
+    /// The entries' own [`Extent::side_sum`]s, added up.
+    pub entry_side_sum: f32,
+}
+
+impl<V: Vector> Measure<V> {
+    #[inline(always)]
+    fn of<S: Simd>(entries: Entries<V, S>) -> Self {
+        let (mut extent, mut sides) = (Extent::<V>::empty(), f32x16::splat(entries.radius.simd, 0.0));
+        for axis in 0..V::AXES {
+            let (min, max) = (entries.min[axis] - entries.radius, entries.max[axis] + entries.radius);
+            (extent.min[axis], extent.max[axis]) = (min.reduce_min(), max.reduce_max());
+            sides += max - min;
+        }
+        extent.layers = entries.layers.to_array().into_iter().fold(0, |all, layers| all | layers);
+        Self { extent, entry_side_sum: sides.max(0.0).reduce_sum() }
     }
 }
 
@@ -149,8 +162,8 @@ impl<V: Vector> Branch<V> {
         self.layers[lane] = extent.layers;
     }
 
-    pub fn extent(&self) -> Extent<V> {
-        with_simd!(promptest, simd => Extent::of_entries(self.entries(simd)))
+    pub fn measure(&self) -> Measure<V> {
+        with_simd!(low_latency, simd => Measure::of(self.entries(simd)))
     }
 
     #[inline(always)]
@@ -166,7 +179,7 @@ pub struct Leaf<V: Vector> {
     pub corners: VectorLanes<V>,
     pub radii: Lanes<f32>,
     pub layers: Lanes<u32>,
-    pub ids: Lanes<Id>,
+    pub slots: Lanes<u32>,
 }
 
 impl<V: Vector> Leaf<V> {
@@ -178,7 +191,7 @@ impl<V: Vector> Leaf<V> {
         self.corners.set(lane, object.shape.corner);
         self.radii[lane] = object.shape.radius;
         self.layers[lane] = object.layers;
-        self.ids[lane] = object.id;
+        self.slots[lane] = object.id.slot() as u32;
     }
 
     pub fn clear(&mut self, lane: usize) {
@@ -193,16 +206,17 @@ impl<V: Vector> Default for Leaf<V> {
             corners: VectorLanes::splat(0.0),
             radii: Lanes::splat(Self::EMPTY_RADIUS),
             layers: Lanes::splat(0),
-            ids: Lanes::splat(Id::from(0)),
+            slots: Lanes::splat(0),
         }
     }
 }
 
-/// A leaf together with the sizes of its boxes.
+/// A leaf together with the sizes of its boxes, and the ids of its slots.
 #[derive(Clone, Copy)]
 pub struct LeafView<'a, V: Vector> {
     pub leaf: &'a Leaf<V>,
     pub sizes: Option<&'a VectorLanes<V>>,
+    pub ids: &'a IdTable,
 }
 
 impl<V: Vector> LeafView<'_, V> {
@@ -210,12 +224,13 @@ impl<V: Vector> LeafView<'_, V> {
     pub fn object(&self, lane: usize) -> Object<V> {
         let size = self.sizes.map_or(V::ORIGIN, |sizes| sizes.get(lane));
         let shape = Shape { corner: self.leaf.corners.get(lane), size, radius: self.leaf.radii[lane] };
-        Object { id: self.leaf.ids[lane], shape, layers: self.leaf.layers[lane] }
+        Object { id: self.ids.id_in(self.leaf.slots[lane] as usize), shape, layers: self.leaf.layers[lane] }
     }
 
     #[inline]
-    pub fn extent(&self) -> Extent<V> {
-        with_simd!(promptest, simd => Extent::of_entries(self.entries(simd)).rounded_outward())
+    pub fn measure(&self) -> Measure<V> {
+        let measure = with_simd!(low_latency, simd => Measure::of(self.entries(simd)));
+        Measure { extent: measure.extent.rounded_outward(), ..measure }
     }
 
     #[inline(always)]

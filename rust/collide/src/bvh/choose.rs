@@ -3,13 +3,13 @@
 //! Branches have empty corners, so the one that grows least may have no leaf near the object. Going straight down would
 //! stretch a far leaf, and slow every query on the way. The search therefore also tries branches that could do better.
 
-use super::{Extent, Node, Tree};
+use super::{Bvh, Extent, Node};
 use crate::Vector;
 use crate::lanes::{LaneSet, WIDTH};
 
-/// How much a node's own girth counts against it. Without this, a node that one huge object has stretched over the
+/// How much a node's own size counts against it. Without this, a node that one huge object has stretched over the
 /// world would take every newcomer.
-const GIRTH_WEIGHT: f32 = 1.0 / 32.0;
+const SIZE_WEIGHT: f32 = 1.0 / 32.0;
 
 /// Keeps the search logarithmic where everything overlaps.
 const MAX_DETOURS: usize = 8;
@@ -24,7 +24,7 @@ struct Search<V> {
     detours: usize,
 }
 
-impl<V: Vector> Tree<V> {
+impl<V: Vector> Bvh<V> {
     /// The leaf that would grow least by taking in the extent. The tree must have one.
     pub(super) fn choose_leaf(&self, extent: Extent<V>) -> Node {
         let mut search = Search { extent, best: self.root(), best_rank: Rank::MAX, detours: 0 };
@@ -38,9 +38,9 @@ impl<V: Vector> Tree<V> {
         let (mut bounds, mut ranks) = ([0; WIDTH], [0; WIDTH]);
         for lane in 0..WIDTH {
             let child = branch.get(lane);
-            let growth = child.union(search.extent).girth() - child.girth();
+            let growth = child.union(search.extent).side_sum() - child.side_sum();
             bounds[lane] = growth.abs().to_bits();
-            ranks[lane] = (growth + child.girth() * GIRTH_WEIGHT).abs().to_bits();
+            ranks[lane] = (growth + child.side_sum() * SIZE_WEIGHT).abs().to_bits();
         }
 
         let mut untried = self.used_lanes(node);

@@ -1,6 +1,6 @@
 //! Brings extents up to date with the objects under them.
 
-use super::{Extent, Node, Tree};
+use super::{Bvh, Extent, Node};
 use crate::{Id, Vector};
 
 /// The mean squared growth of nodes at which queries have slowed enough to pay for a build.
@@ -21,24 +21,28 @@ impl Decay {
     }
 }
 
-impl<V: Vector> Tree<V> {
+impl<V: Vector> Bvh<V> {
+    /// Measures a node, writes that into its parent, and tells whether it changed anything.
+    #[inline]
+    pub(super) fn refit(&mut self, node: Node) -> bool {
+        let (parent, measure) = (self.link(node).parent, self.measure(node));
+        let branch = &mut self.branches.nodes[parent.node()];
+        let has_changed = branch.get(parent.lane()) != measure.extent;
+        branch.set(parent.lane(), measure.extent);
+        self.update_pile(node, measure) || has_changed
+    }
+
     /// Updates the extents from a node up, for as long as they change.
     pub(super) fn refit_above(&mut self, mut node: Node) {
-        while node != self.root() {
-            let (parent, extent) = (self.link(node).parent, self.measure(node));
-            let branch = &mut self.branches.nodes[parent.node()];
-            if branch.get(parent.lane()) == extent {
-                return;
-            }
-            branch.set(parent.lane(), extent);
-            node = Node::branch(parent.node());
+        while node != self.root() && self.refit(node) {
+            node = Node::branch(self.link(node).parent.node());
         }
     }
 
     /// Moves objects without changing their leaves, then refits the whole tree, or rebuilds it if it has decayed.
     pub fn move_in_place(&mut self, moves: impl Iterator<Item = (Id, V)>) {
         for (id, center) in moves {
-            let place = self.ids.place(id).expect("the ids were checked");
+            let place = self.places[id.slot()];
             let size = self.sizes.get(place.node()).map_or(V::ORIGIN, |sizes| sizes.get(place.lane()));
             self.leaves.nodes[place.node()].corners.set(place.lane(), center - size * 0.5);
         }
@@ -56,32 +60,33 @@ impl<V: Vector> Tree<V> {
     fn is_scattered(&self) -> bool {
         let count = self.leaves.nodes.len();
         let mut sample = (0..count).step_by(count / SAMPLED_LEAVES + 1).map(Node::leaf);
-        count > SAMPLED_LEAVES && sample.all(|leaf| self.growth(leaf, self.measure(leaf)).powi(2) > MAX_DECAY * 2.0)
+        count > SAMPLED_LEAVES
+            && sample.all(|leaf| self.growth(leaf, self.measure(leaf).extent).powi(2) > MAX_DECAY * 2.0)
     }
 
-    fn refit_below(&mut self, node: Node, decay: &mut [Decay; 2]) -> Extent<V> {
+    fn refit_below(&mut self, node: Node, decay: &mut [Decay; 2]) {
         for lane in self.used_lanes(node) {
             let child = self.branch(node.number()).children[lane];
-            let extent = if child.is_leaf() { self.measure(child) } else { self.refit_below(child, decay) };
-            self.branches.nodes[node.number()].set(lane, extent);
+            if !child.is_leaf() {
+                self.refit_below(child, decay);
+            }
+            self.refit(child);
         }
         let branch = self.branch(node.number());
-        let extent = branch.extent();
         // When a crowd gathers, nodes overlap more without growing. So children must shrink as their parent does.
-        let shrinkage = self.growth(node, extent).min(1.0);
+        let shrinkage = self.growth(node, branch.measure().extent).min(1.0);
         for lane in self.used_lanes(node) {
             let child = branch.children[lane];
             let decay = &mut decay[usize::from(child.is_leaf())];
             decay.sum += (self.growth(child, branch.get(lane)) / shrinkage).powi(2);
             decay.count += 1.0;
         }
-        extent
     }
 
-    /// A node's girth over its fresh girth. It is positive even where those are zero or infinite.
+    /// A node's size over its size when fresh. It is positive even where those are zero or infinite.
     #[inline]
     fn growth(&self, node: Node, extent: Extent<V>) -> f32 {
-        let tame = |girth: f32| girth.clamp(1e-15, 1e15);
-        tame(extent.girth()) / tame(self.link(node).fresh_girth)
+        let tame = |size: f32| size.clamp(1e-15, 1e15);
+        tame(extent.side_sum()) / tame(self.link(node).fresh_side_sum)
     }
 }

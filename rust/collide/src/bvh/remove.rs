@@ -1,14 +1,14 @@
 //! Removes or replaces one object, in logarithmic time.
 
-use super::{Extent, Node, Object, Place, Tree};
+use super::{Bvh, Extent, Node, Object, Place};
 use crate::Vector;
 
-impl<V: Vector> Tree<V> {
+impl<V: Vector> Bvh<V> {
     /// Removes an object and retires its id.
     pub fn remove(&mut self, place: Place) {
         self.ids.release(self.object(place).id);
         self.detach(place);
-        self.wear_down();
+        self.count_change();
     }
 
     /// Gives an object another shape or other layers.
@@ -44,6 +44,7 @@ impl<V: Vector> Tree<V> {
 
     pub(super) fn clear_lane(&mut self, node: Node, lane: usize) {
         self.link_mut(node).used.remove(lane);
+        self.link_mut(node).piles.remove(lane);
         if node.is_leaf() {
             self.leaves.nodes[node.number()].clear(lane);
             self.put_size(Place::new(node.number(), lane), V::ORIGIN);

@@ -2,11 +2,11 @@
 
 use glam::{Vec2, Vec3};
 
-use super::{Extent, MAX_HEIGHT, Node, Place, Tree};
+use super::{Bvh, Extent, MAX_HEIGHT, Node, Place};
 use crate::lanes::{LaneSet, WIDTH};
 use crate::{Shape, SpatialIndex, Vector};
 
-impl<V: Vector> Tree<V> {
+impl<V: Vector> Bvh<V> {
     fn assert_well_formed(&self) {
         let mut leaf_depths = Vec::new();
         assert_eq!(self.count_checked(self.root(), 0, &mut leaf_depths), self.ids.len());
@@ -23,7 +23,7 @@ impl<V: Vector> Tree<V> {
             leaf_depths.push(depth);
             let leaf = self.leaf(number);
             assert!(unused.all(|lane| leaf.object(lane).layers == 0 && leaf.object(lane).shape.radius < 0.0));
-            assert!({ used }.all(|lane| self.ids.place(leaf.object(lane).id) == Some(Place::new(number, lane))));
+            assert!({ used }.all(|lane| self.place(leaf.object(lane).id) == Some(Place::new(number, lane))));
             return used.count();
         }
         let branch = self.branch(number);
@@ -31,14 +31,18 @@ impl<V: Vector> Tree<V> {
         let count_child = |lane: usize| {
             let child = branch.children[lane];
             assert_eq!(self.link(child).parent, Place::new(number, lane));
-            assert_eq!(branch.get(lane), self.measure(child), "extents are tight");
+            assert_eq!(branch.get(lane), self.measure(child).extent, "extents are tight");
+            if let Some(pile) = self.pile(Place::new(number, lane)) {
+                assert_eq!(Some(*pile), self.gather_pile(child, branch.get(lane)), "piles are up to date");
+            }
             self.count_checked(child, depth + 1, leaf_depths)
         };
         used.map(count_child).sum()
     }
 }
 
-fn churn<V: Vector>(seed: u64) {
+/// With a small `spread`, the objects pile up.
+fn churn<V: Vector>(seed: u64, spread: f32) {
     let mut rng = fastrand::Rng::with_seed(seed);
     let point = |rng: &mut fastrand::Rng| {
         let scale = if rng.u8(..) == 0 { 3e38 } else { 100.0 };
@@ -49,8 +53,8 @@ fn churn<V: Vector>(seed: u64) {
     let mut ids = Vec::new();
     for step in 0..6000 {
         let shape = match rng.bool() {
-            true => Shape::ball(point(&mut rng), point(&mut rng)[0].abs()).unwrap(),
-            false => Shape::aligned_box(point(&mut rng), point(&mut rng) * 0.1).unwrap(),
+            true => Shape::ball(point(&mut rng) * spread, point(&mut rng)[0].abs()).unwrap(),
+            false => Shape::aligned_box(point(&mut rng) * spread, point(&mut rng) * 0.1).unwrap(),
         };
         let adds_in_100 = if step < 3000 { 60 } else { 5 };
         match rng.u8(..100) {
@@ -69,8 +73,8 @@ fn churn<V: Vector>(seed: u64) {
 
 #[test]
 fn every_change_leaves_the_tree_well_formed() {
-    for seed in 0..3 {
-        churn::<Vec2>(seed);
-        churn::<Vec3>(seed);
+    for (seed, spread) in [(0, 1.0), (1, 1.0), (2, 0.02)] {
+        churn::<Vec2>(seed, spread);
+        churn::<Vec3>(seed, spread);
     }
 }

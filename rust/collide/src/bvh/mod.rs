@@ -1,4 +1,4 @@
-//! A bounding volume tree with 16 entries a node and all leaves at one depth.
+//! The broad phase: a bounding volume tree with 16 entries a node and all leaves at one depth.
 //!
 //! [`build`] packs it along a Hilbert curve. [`insert`] and [`remove`] change it an object at a time, as in an R-tree.
 //! [`refit`] follows objects that have moved in place, and tells when the tree is worth building again.
@@ -10,41 +10,57 @@ mod choose;
 mod hilbert;
 mod insert;
 mod node;
+mod pile;
 mod pool;
 mod refit;
 mod remove;
 mod sort;
 
+use node::Measure;
 pub use node::{Branch, Extent, Leaf, LeafView, Node, Object, Place};
-pub use pool::grow_gently;
+pub use pile::Pile;
 use pool::{Link, Pool};
 
-use crate::Vector;
 use crate::id::IdTable;
 use crate::lanes::{LaneSet, VectorLanes};
+use crate::memory::{entry, heap_bytes};
+use crate::{Id, Vector};
 
 /// The most levels of branches. A node is born full or half full, and a tree is rebuilt before its changes outnumber
 /// its objects, so each level has had at most an eighth as many nodes as the one below, from under 2^28 objects.
 pub const MAX_HEIGHT: usize = 10;
 
 #[derive(Clone)]
-pub struct Tree<V: Vector> {
+pub struct Bvh<V: Vector> {
     pub ids: IdTable,
+    /// Where each slot's object is.
+    places: Vec<Place>,
     branches: Pool<Branch<V>>,
     leaves: Pool<Leaf<V>>,
     /// The sizes of each leaf's boxes. Leaves past its end hold only balls.
     sizes: Vec<VectorLanes<V>>,
+    /// The branches and the leaves that are piles, by number. Other items mean nothing.
+    piles: [Vec<Pile<V>>; 2],
     /// Always a branch, so that every leaf has a parent to hold its extent.
     root: usize,
     /// How many objects have been inserted or removed since the last build.
-    wear: usize,
+    changes_since_build: usize,
 }
 
-impl<V: Vector> Tree<V> {
+impl<V: Vector> Bvh<V> {
     pub fn new() -> Self {
         let mut branches = Pool::default();
         let root = branches.allocate();
-        Self { ids: IdTable::default(), branches, leaves: Pool::default(), sizes: Vec::new(), root, wear: 0 }
+        Self {
+            ids: IdTable::default(),
+            places: Vec::new(),
+            branches,
+            leaves: Pool::default(),
+            sizes: Vec::new(),
+            piles: Default::default(),
+            root,
+            changes_since_build: 0,
+        }
     }
 
     #[inline]
@@ -59,7 +75,12 @@ impl<V: Vector> Tree<V> {
 
     #[inline(always)]
     pub fn leaf(&self, number: usize) -> LeafView<'_, V> {
-        LeafView { leaf: &self.leaves.nodes[number], sizes: self.sizes.get(number) }
+        LeafView { leaf: &self.leaves.nodes[number], sizes: self.sizes.get(number), ids: &self.ids }
+    }
+
+    #[inline]
+    pub fn place(&self, id: Id) -> Option<Place> {
+        self.ids.contains(id).then(|| self.places[id.slot()])
     }
 
     #[inline]
@@ -83,8 +104,9 @@ impl<V: Vector> Tree<V> {
     }
 
     pub fn heap_bytes(&self) -> usize {
-        let sizes = self.sizes.capacity() * size_of::<VectorLanes<V>>();
-        self.ids.heap_bytes() + self.branches.heap_bytes() + self.leaves.heap_bytes() + sizes
+        let tables =
+            heap_bytes(&self.places) + heap_bytes(&self.sizes) + self.piles.iter().map(heap_bytes).sum::<usize>();
+        self.ids.heap_bytes() + self.branches.heap_bytes() + self.leaves.heap_bytes() + tables
     }
 
     #[inline]
@@ -99,8 +121,8 @@ impl<V: Vector> Tree<V> {
 
     /// Measures a node from its entries.
     #[inline]
-    fn measure(&self, node: Node) -> Extent<V> {
-        if node.is_leaf() { self.leaf(node.number()).extent() } else { self.branch(node.number()).extent() }
+    fn measure(&self, node: Node) -> Measure<V> {
+        if node.is_leaf() { self.leaf(node.number()).measure() } else { self.branch(node.number()).measure() }
     }
 
     /// Writes an object into a lane, and leaves the extents above it as they are.
@@ -109,35 +131,29 @@ impl<V: Vector> Tree<V> {
         self.leaves.nodes[place.node()].set(place.lane(), object);
         self.leaves.links[place.node()].used.insert(place.lane());
         self.put_size(place, object.shape.size);
-        self.ids.set_place(object.id, place);
+        *entry(&mut self.places, object.id.slot(), || Place::NOWHERE) = place;
     }
 
     #[inline]
     fn put_size(&mut self, place: Place, size: V) {
-        while size != V::ORIGIN && self.sizes.len() <= place.node() {
-            grow_gently(&mut self.sizes);
-            self.sizes.push(VectorLanes::splat(0.0));
-        }
-        if let Some(sizes) = self.sizes.get_mut(place.node()) {
-            sizes.set(place.lane(), size);
+        if size != V::ORIGIN || place.node() < self.sizes.len() {
+            entry(&mut self.sizes, place.node(), || VectorLanes::splat(0.0)).set(place.lane(), size);
         }
     }
 
-    /// Hangs a node in a lane of a branch, and leaves the extents above it as they are.
+    /// Hangs a node in a lane of a branch, and returns its extent. It leaves the extents above as they are.
     #[inline]
-    fn put_child(&mut self, place: Place, child: Node, extent: Extent<V>) {
-        let branch = &mut self.branches.nodes[place.node()];
-        branch.set(place.lane(), extent);
-        branch.children[place.lane()] = child;
+    fn put_child(&mut self, place: Place, child: Node) -> Extent<V> {
+        self.branches.nodes[place.node()].children[place.lane()] = child;
         self.branches.links[place.node()].used.insert(place.lane());
         self.link_mut(child).parent = place;
+        self.refit(child);
+        self.branch(place.node()).get(place.lane())
     }
 
-    /// Measures a node whose entries have just been chosen, and keeps its girth to judge later decay by.
+    /// Keeps the size of a node whose entries have just been chosen, to judge later decay by.
     #[inline]
-    fn measure_fresh(&mut self, node: Node) -> Extent<V> {
-        let extent = self.measure(node);
-        self.link_mut(node).fresh_girth = extent.girth();
-        extent
+    fn mark_fresh(&mut self, node: Node, extent: Extent<V>) {
+        self.link_mut(node).fresh_side_sum = extent.side_sum();
     }
 }

@@ -1,29 +1,29 @@
 //! Adds one object, in logarithmic time.
 
-use super::{Extent, Node, Object, Place, Tree};
+use super::{Bvh, Extent, Node, Object, Place};
 use crate::Vector;
 use crate::lanes::{LaneSet, WIDTH};
 
-impl<V: Vector> Tree<V> {
+impl<V: Vector> Bvh<V> {
     /// Adds an object whose id is in the id table.
     pub fn insert(&mut self, object: &Object<V>) {
         let extent = Extent::of_object(object);
         if self.used_lanes(self.root()).is_empty() {
             let leaf = Node::leaf(self.leaves.allocate());
-            self.put_child(Place::new(self.root, 0), leaf, extent);
+            self.put_child(Place::new(self.root, 0), leaf);
         }
         let place = self.make_room(self.choose_leaf(extent), extent);
         self.put_object(place, object);
         self.refit_above(Node::leaf(place.node()));
-        self.wear_down();
+        self.count_change();
     }
 
     /// A free lane for the extent, in the node or, if that is full, in the nearer half of it.
     fn make_room(&mut self, mut node: Node, extent: Extent<V>) -> Place {
         if self.used_lanes(node).first_absent().is_none() {
             let sibling = self.split(node);
-            let growth = |half: Extent<V>| half.union(extent).girth() - half.girth();
-            if growth(self.measure(sibling)) < growth(self.measure(node)) {
+            let growth = |half: Extent<V>| half.union(extent).side_sum() - half.side_sum();
+            if growth(self.measure(sibling).extent) < growth(self.measure(node).extent) {
                 node = sibling;
             }
         }
@@ -45,21 +45,22 @@ impl<V: Vector> Tree<V> {
             if node.is_leaf() {
                 self.put_object(place, &self.leaf(node.number()).object(lane));
             } else {
-                self.put_child(place, self.branch(node.number()).children[lane], extents[lane]);
+                self.put_child(place, self.branch(node.number()).children[lane]);
             }
             self.clear_lane(node, lane);
         }
 
-        let kept = self.measure_fresh(node);
+        let [kept, moved] = [node, sibling].map(|half| self.measure(half).extent);
+        self.mark_fresh(node, kept);
+        self.mark_fresh(sibling, moved);
         if node == self.root() {
             self.root = self.branches.allocate();
-            self.put_child(Place::new(self.root, 0), node, kept);
-            self.branches.links[self.root].fresh_girth = kept.union(self.measure(sibling)).girth();
+            self.put_child(Place::new(self.root, 0), node);
+            self.mark_fresh(self.root(), kept.union(moved));
         }
         self.refit_above(node);
-        let moved = self.measure_fresh(sibling);
         let place = self.make_room(Node::branch(self.link(node).parent.node()), moved);
-        self.put_child(place, sibling, moved);
+        self.put_child(place, sibling);
         self.refit_above(Node::branch(place.node()));
         sibling
     }
@@ -67,13 +68,13 @@ impl<V: Vector> Tree<V> {
 
 /// Halves the entries along the axis that leaves the smallest halves.
 fn upper_half<V: Vector>(extents: &[Extent<V>; WIDTH]) -> LaneSet {
-    let girth = |lanes: &[usize]| lanes.iter().fold(Extent::empty(), |all, &lane| all.union(extents[lane])).girth();
+    let size = |lanes: &[usize]| lanes.iter().fold(Extent::empty(), |all, &lane| all.union(extents[lane])).side_sum();
     let halve = |axis: usize| {
         let middles = extents.map(|extent| extent.min[axis] + extent.max[axis]);
         let mut lanes: [usize; WIDTH] = std::array::from_fn(|lane| lane);
         lanes.sort_unstable_by(|&a, &b| middles[a].total_cmp(&middles[b]));
         let (lower, upper) = lanes.split_at(WIDTH / 2);
-        (girth(lower) + girth(upper), LaneSet(upper.iter().map(|lane| 1 << lane).sum()))
+        (size(lower) + size(upper), LaneSet(upper.iter().map(|lane| 1 << lane).sum()))
     };
     (1..V::AXES).map(halve).fold(halve(0), |best, other| if other.0 < best.0 { other } else { best }).1
 }

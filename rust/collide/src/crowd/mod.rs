@@ -1,0 +1,3 @@
+//! Balls that push each other.
+
+mod separation;
