@@ -55,6 +55,17 @@ func test_workers_set_the_map() -> void:
 	check_near(_terrain.get_world_3d().direct_space_state.intersect_ray(query).position.y, 3.0, 1e-4)
 
 
+func test_workers_and_the_main_thread_reach_the_map_through_the_terrain() -> void:
+	var map := _terrain.heightmap
+	var read := func() -> int:
+		var found := 0
+		for _turn in 20_000:
+			found += int(_terrain.heightmap == map)
+		return found
+	get_tree().process_frame.connect(func(): check_equal(_terrain.heightmap, map))
+	check_equal((await _on_workers(read)).count(20_000), WORKERS)
+
+
 ## What `job` returns on each.
 func _on_workers(job: Callable) -> Array:
 	var threads := range(WORKERS).map(func(_index): return Thread.new())

@@ -32,7 +32,7 @@ use crate::heightmap::{CdlodHeightmap, SharedField};
 pub struct CdlodTerrain {
     /// The heights. Several terrains may share one map.
     #[export]
-    #[var(set)]
+    #[var(get = heightmap_getter, set)]
     heightmap: Option<Gd<CdlodHeightmap>>,
     /// What every height is multiplied by.
     #[export(range = (0.0, 10.0, 0.001, or_greater, or_less))]
@@ -170,6 +170,12 @@ impl CdlodTerrain {
     /// The edges of the triangles are drawn, in the colours of their levels.
     #[constant]
     const DEBUG_VIEW_WIREFRAME: i64 = 3;
+
+    /// Returns [member heightmap].
+    #[func(gd_self)]
+    fn get_heightmap(this: Gd<Self>) -> Option<Gd<CdlodHeightmap>> {
+        surface::map_of(&this)
+    }
 
     /// Sets [member heightmap].
     #[func]
@@ -350,4 +356,15 @@ impl CdlodTerrain {
         let _unbound = self.base_mut();
         drop(value);
     }
+
+    fn heightmap_getter(&self) -> Option<Gd<CdlodHeightmap>> {
+        self.heightmap.clone()
+    }
+}
+
+// Workers read `heightmap`, and gdext can panic if a frame finds the node bound by one. It wants a getter to take `&self`, so
+// it checks the type of `heightmap_getter`, and this entry in its table of names has the engine call `get_heightmap`.
+#[allow(non_upper_case_globals, reason = "gdext looks it up by the accessor's name")]
+impl __godot_CdlodTerrain_Funcs {
+    const heightmap_getter: &str = "get_heightmap";
 }

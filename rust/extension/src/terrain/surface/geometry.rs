@@ -3,7 +3,7 @@
 use godot::classes::ArrayMesh;
 use godot::prelude::*;
 
-use super::registry::{Ground, ask};
+use super::registry::{Ground, ask, map_of};
 use crate::convert::{ToEngine, ToGlam};
 use crate::error::{Checked, attempt, require};
 use crate::heightmap::CdlodHeightmap;
@@ -26,7 +26,9 @@ impl CdlodTerrain {
             require!(position.is_finite(), "position is {position}; it must be finite");
             require!(radius > 0.0 && radius.is_finite(), "radius is {radius}; it must be positive and finite");
             require!(amount.is_finite(), "amount is {amount}; it must be finite");
-            let (ground, map) = Ground::and_map_of(&this).ok_or(NO_MAP)?;
+            let (ground, map) = Ground::of(&this).zip(map_of(&this)).ok_or(NO_MAP)?;
+            // Another thread may have swapped the map between the two.
+            let ground = Ground { field: map.bind().field().clone(), ..ground };
             require!(ground.height_scale != 0.0, "height_scale is 0; no edit can move the ground until it is not");
             let mut field = ground.field.write();
             let edit = ground.place(&field).and_then(|surface| surface.sculpted(position.glam(), radius, amount));

@@ -4,4 +4,4 @@ mod geometry;
 mod queries;
 mod registry;
 
-pub use registry::{Ground, SurfaceEntry};
+pub use registry::{Ground, SurfaceEntry, map_of};

@@ -63,20 +63,10 @@ impl Ground {
     /// `None` for a terrain with no map.
     #[inline]
     pub fn of(terrain: &Gd<CdlodTerrain>) -> Option<Self> {
-        Self::with(terrain, |_| ()).map(|(ground, ())| ground)
-    }
-
-    /// The ground, and the map that it belongs to, even if another thread is swapping it.
-    pub fn and_map_of(terrain: &Gd<CdlodTerrain>) -> Option<(Self, Gd<CdlodHeightmap>)> {
-        Self::with(terrain, |published| Gd::from_instance_id(published.map))
-    }
-
-    #[inline]
-    fn with<T>(terrain: &Gd<CdlodTerrain>, extra: impl FnOnce(&Published) -> T) -> Option<(Self, T)> {
         let transform = global_transform(terrain);
         let registry = PUBLISHED.read().unwrap_or_else(PoisonError::into_inner);
-        let published @ &Published { height_scale, config, .. } = registry.get(&terrain.instance_id_unchecked())?;
-        Some((Self { field: published.field.clone(), height_scale, config, transform }, extra(published)))
+        let &Published { ref field, height_scale, config, .. } = registry.get(&terrain.instance_id_unchecked())?;
+        Some(Self { field: field.clone(), height_scale, config, transform })
     }
 
     /// `field`, which the caller has locked, in the terrain's place. `None` if the node is scaled to nothing.
@@ -84,6 +74,12 @@ impl Ground {
     pub fn place<'a>(&self, field: &'a Heightfield) -> Option<Surface<'a>> {
         Surface::new(field, self.height_scale, self.transform.glam())
     }
+}
+
+/// The terrain's map. The reference is taken under the lock, so that no other thread can drop the map first.
+pub fn map_of(terrain: &Gd<CdlodTerrain>) -> Option<Gd<CdlodHeightmap>> {
+    let registry = PUBLISHED.read().unwrap_or_else(PoisonError::into_inner);
+    registry.get(&terrain.instance_id_unchecked()).map(|published| Gd::from_instance_id(published.map))
 }
 
 /// Puts a question to the terrain's surface. `None` if it has none.
