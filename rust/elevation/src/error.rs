@@ -58,11 +58,29 @@ pub enum Error {
     /// There is nothing to fill the missing samples from.
     #[error("every sample is missing (nodata)")]
     AllMissing,
+    /// The file is no longer the one that was opened.
+    #[error("the file has changed since it was opened")]
+    Changed,
+    /// The files do not make one map.
+    #[error("{0}")]
+    Unjoinable(String),
+    /// The fault is in one of several files.
+    #[error("\"{path}\": {cause}")]
+    InFile {
+        /// That file.
+        path: String,
+        /// What is wrong with it.
+        cause: Box<Error>,
+    },
 }
 
 impl Error {
     pub(crate) fn damaged(cause: impl Display) -> Self {
         Self::Damaged(cause.to_string())
+    }
+
+    pub(crate) fn in_file(self, path: &str) -> Self {
+        Self::InFile { path: path.to_owned(), cause: Box::new(self) }
     }
 }
 

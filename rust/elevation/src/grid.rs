@@ -1,39 +1,44 @@
 //! The heights while a reader fills them in.
 
-use glam::UVec2;
+use glam::{BVec2, UVec2};
 
 use crate::error::{Error, Result};
-use crate::fill::fill_missing;
-use crate::options::{Missing, Options};
-use crate::place::Placement;
-use crate::{Elevation, MAX_SAMPLES, MAX_SIDE};
+use crate::window::Window;
+use crate::{MAX_SAMPLES, MAX_SIDE};
 
 /// Heights in the file's own order, with NaN for missing samples.
 pub(crate) struct Grid {
     pub columns: usize,
     pub rows: usize,
-    pub placement: Option<Placement>,
     /// Grows as rows are reached, so a short file that claims to be vast touches little memory.
     heights: Vec<f32>,
 }
 
 impl Grid {
-    /// Refuses a size that no heightmap may have.
-    pub fn check_size(columns: u64, rows: u64) -> Result<()> {
+    /// Refuses a size that no heightmap may have if it is held whole.
+    pub fn check_size(columns: u64, rows: u64) -> Result<UVec2> {
         if columns.max(rows) > MAX_SIDE.into() || columns * rows > MAX_SAMPLES {
             Err(Error::TooLarge(columns, rows))
         } else if columns.min(rows) < 2 {
             Err(Error::TooSmall(columns, rows))
         } else {
-            Ok(())
+            Ok(UVec2::new(columns as u32, rows as u32))
         }
     }
 
     pub fn new(columns: u64, rows: u64) -> Result<Self> {
         Self::check_size(columns, rows)?;
+        Self::reserve(columns as usize, rows as usize)
+    }
+
+    pub fn for_window(window: &Window) -> Result<Self> {
+        Self::reserve(window.columns.len(), window.rows.len())
+    }
+
+    pub fn reserve(columns: usize, rows: usize) -> Result<Self> {
         let mut heights = Vec::new();
-        heights.try_reserve_exact((columns * rows) as usize).map_err(|_| Error::OutOfMemory(columns, rows))?;
-        Ok(Self { columns: columns as usize, rows: rows as usize, placement: None, heights })
+        heights.try_reserve_exact(columns * rows).map_err(|_| Error::OutOfMemory(columns as u64, rows as u64))?;
+        Ok(Self { columns, rows, heights })
     }
 
     pub fn row_mut(&mut self, row: usize) -> &mut [f32] {
@@ -44,22 +49,19 @@ impl Grid {
         &mut self.heights[end - self.columns..end]
     }
 
-    /// Turns the map north-up, and deals with its missing samples.
-    pub fn finish(self, options: &Options) -> Result<Elevation> {
-        let Self { columns, rows, placement, mut heights } = self;
-        heights.resize(columns * rows, f32::NAN);
-        let (south_up, mirrored) = placement.map_or((false, false), |placed| (placed.south_up, placed.mirrored));
-        // Reversing everything turns both axes.
-        if south_up {
-            heights.reverse();
-        }
-        if south_up != mirrored {
-            heights.chunks_exact_mut(columns).for_each(<[f32]>::reverse);
-        }
-        if options.nodata == Missing::Fill {
-            fill_missing(&mut heights, columns)?;
-        }
-        let cell_size = options.cell_size.or(placement.and_then(|placed| placed.cell_size));
-        Ok(Elevation { size: UVec2::new(columns as u32, rows as u32), heights, cell_size })
+    pub fn into_heights(mut self) -> Vec<f32> {
+        self.heights.resize(self.columns * self.rows, f32::NAN);
+        self.heights
+    }
+}
+
+/// Reverses the columns, the rows or both.
+pub(crate) fn reverse_axes(heights: &mut [f32], columns: usize, axes: BVec2) {
+    // Reversing everything turns both axes.
+    if axes.y {
+        heights.reverse();
+    }
+    if axes.x != axes.y {
+        heights.chunks_exact_mut(columns).for_each(<[f32]>::reverse);
     }
 }

@@ -5,8 +5,10 @@ use glam::{UVec2, Vec2};
 use crate::error::{Error, Result};
 use crate::sample::{ByteOrder, SampleType};
 
+const USUAL_HEIGHT_RANGE: Vec2 = Vec2::new(0.0, 100.0);
+
 /// How to read a file. An option that has no meaning for a file's format is ignored.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
     /// The heights of black and white in files without units: pictures, unsigned RAW, unsigned TIFF with no geo tags.
@@ -27,8 +29,12 @@ pub struct Options {
     pub nodata_value: Option<f64>,
     /// What becomes of missing samples.
     pub nodata: Missing,
-    /// The text of the `.prj` file that gives an ESRI ASCII grid's units.
+    /// The text of a `.prj` file, for a file that does not state its own coordinate system.
     pub projection: Option<String>,
+    /// The metres in a unit of height, in place of the file's own: 0.3048 for feet. If negative, the values are depths.
+    pub height_unit: Option<f64>,
+    /// The height of a joined map where there is no tile. By default it is NaN, a hole.
+    pub gap_height: f32,
 }
 
 /// How a picture's colours stand for heights.
@@ -58,7 +64,7 @@ pub enum Missing {
 impl Default for Options {
     fn default() -> Self {
         Self {
-            height_range: Vec2::new(0.0, 100.0),
+            height_range: USUAL_HEIGHT_RANGE,
             cell_size: None,
             encoding: Encoding::default(),
             size: None,
@@ -67,7 +73,22 @@ impl Default for Options {
             nodata_value: None,
             nodata: Missing::default(),
             projection: None,
+            height_unit: None,
+            gap_height: f32::NAN,
         }
+    }
+}
+
+/// Not derived, as the default `gap_height` must equal itself.
+impl PartialEq for Options {
+    fn eq(&self, other: &Self) -> bool {
+        let layout = |of: &Self| (of.encoding, of.size, of.sample_type, of.byte_order);
+        let units = |of: &Self| (of.height_range, of.cell_size, of.height_unit);
+        let missing = |of: &Self| (of.nodata_value, of.nodata, Some(of.gap_height).filter(|height| !height.is_nan()));
+        layout(self) == layout(other)
+            && units(self) == units(other)
+            && missing(self) == missing(other)
+            && self.projection == other.projection
     }
 }
 
@@ -77,12 +98,23 @@ impl Options {
         if !self.height_range.abs().cmple(Vec2::splat(1e30)).all() {
             return invalid("height_range", format!("must be finite and within 1e30, not {}", self.height_range));
         }
+        if self.gap_height.abs() > 1e30 {
+            return invalid("gap_height", format!("must be NAN or within 1e30, not {}", self.gap_height));
+        }
+        if let Some(unit) = self.height_unit.filter(|unit| !unit.is_normal()) {
+            return invalid("height_unit", format!("must be finite and not zero, not {unit}"));
+        }
         match self.cell_size {
             Some(size) if !is_cell_size(size) => {
                 invalid("cell_size", format!("must be positive and finite, not {size}"))
             }
             _ => Ok(()),
         }
+    }
+
+    /// Whether the caller has said that unsigned values are shades.
+    pub(crate) fn gives_height_range(&self) -> bool {
+        self.height_range != USUAL_HEIGHT_RANGE
     }
 
     /// Whether the caller has said that the data is headerless.

@@ -24,16 +24,24 @@ pub(crate) struct Layout {
     pub bands: usize,
     /// Whether the first three bands are red, green and blue. If not, the first is the height.
     pub is_color: bool,
+    /// The band that is zero where a pixel is clear.
+    pub alpha: Option<usize>,
 }
 
 impl Layout {
     /// Grey or RGB, with or without alpha.
     pub fn picture(sample_type: SampleType, order: ByteOrder, bands: usize) -> Self {
-        Self { sample_type, order, bands, is_color: bands >= 3 }
+        Self { sample_type, order, bands, is_color: bands >= 3, alpha: bands.is_multiple_of(2).then(|| bands - 1) }
     }
 
     pub fn pixel_bytes(self) -> usize {
         self.bands * self.sample_type.bytes()
+    }
+
+    /// Refuses a colour encoding if these pixels cannot hold it.
+    pub fn check(self, encoding: Encoding) -> Result<()> {
+        let has_bytes_of_color = self.is_color && matches!(self.sample_type, SampleType::U8 | SampleType::U16);
+        if has_bytes_of_color { Ok(()) } else { require_grey(encoding) }
     }
 }
 
@@ -55,17 +63,23 @@ impl Units {
     }
 }
 
-/// Turns one stored value into a height.
+/// How one file's stored values become heights.
 #[derive(Clone, Copy)]
-pub(crate) struct Scale {
+pub(crate) struct Conversion {
+    /// Whether a pixel with no alpha is a missing sample.
+    pub clear_is_missing: bool,
+    encoding: Encoding,
     factor: f64,
     offset: f64,
     /// Compared as `f32`, as files often state a 32-bit marker with too few or too many digits.
     markers: [f32; 3],
 }
 
-impl Scale {
+impl Conversion {
     pub fn new(units: Units, file_marker: Option<f64>, options: &Options) -> Self {
+        let encoding = options.encoding;
+        let (units, file_marker) =
+            if encoding == Encoding::Grey { (units, file_marker) } else { (Units::METRES, None) };
         let (factor, offset) = match units {
             Units::Linear { scale, offset } => (scale, offset),
             Units::Shades { black, white } => {
@@ -75,7 +89,8 @@ impl Scale {
             }
         };
         let marker = |value: Option<f64>| value.map_or(VOID, |value| value as f32);
-        Self { factor, offset, markers: [VOID, marker(file_marker), marker(options.nodata_value)] }
+        let markers = [VOID, marker(file_marker), marker(options.nodata_value)];
+        Self { clear_is_missing: false, encoding, factor, offset, markers }
     }
 
     /// Metres, or NaN for a missing sample.
@@ -90,21 +105,14 @@ impl Scale {
 /// Turns rows of stored pixels into heights.
 pub(crate) struct Converter {
     layout: Layout,
-    encoding: Encoding,
-    scale: Scale,
+    conversion: Conversion,
     values: Vec<f64>,
 }
 
 impl Converter {
-    pub fn new(layout: Layout, units: Units, file_marker: Option<f64>, options: &Options) -> Result<Self> {
-        let scale = match options.encoding {
-            Encoding::Grey => Scale::new(units, file_marker, options),
-            _ if layout.is_color && matches!(layout.sample_type, SampleType::U8 | SampleType::U16) => {
-                Scale::new(Units::METRES, None, options)
-            }
-            _ => return Err(needs_color()),
-        };
-        Ok(Self { layout, encoding: options.encoding, scale, values: Vec::new() })
+    pub fn new(layout: Layout, conversion: &Conversion) -> Result<Self> {
+        layout.check(conversion.encoding)?;
+        Ok(Self { layout, conversion: *conversion, values: Vec::new() })
     }
 
     /// Fills `grid` from rows that follow each other with no padding.
@@ -123,6 +131,10 @@ impl Converter {
         for (pixels, heights) in pixels.chunks(run * self.layout.pixel_bytes()).zip(heights.chunks_mut(run)) {
             self.layout.sample_type.decode(pixels, self.layout.order, &mut self.values);
             self.convert_values(heights)?;
+            if let Some(alpha) = self.layout.alpha.filter(|_| self.conversion.clear_is_missing) {
+                let pixels = self.values.chunks_exact(self.layout.bands).zip(heights);
+                pixels.filter(|(pixel, _)| pixel[alpha] == 0.0).for_each(|(_, height)| *height = f32::NAN);
+            }
         }
         Ok(())
     }
@@ -131,14 +143,14 @@ impl Converter {
         let white = self.layout.sample_type.white();
         let pixels = self.values.chunks_exact(self.layout.bands).zip(heights);
         if !self.layout.is_color {
-            pixels.for_each(|(pixel, height)| *height = self.scale.height(pixel[0]));
+            pixels.for_each(|(pixel, height)| *height = self.conversion.height(pixel[0]));
             return Ok(());
         }
         let step = white.unwrap_or(255.0) / 255.0;
         for (pixel, height) in pixels {
             let rgb = [pixel[0], pixel[1], pixel[2]];
             let bytes = || rgb.map(|channel| (channel / step).round());
-            *height = self.scale.height(match self.encoding {
+            *height = self.conversion.height(match self.conversion.encoding {
                 Encoding::Grey => grey(rgb, white).ok_or(Error::Color)?,
                 // Tile servers leave what they have no data for clear.
                 _ if pixel == [0.0; 4] => f64::NAN,
@@ -165,11 +177,10 @@ pub(crate) fn grey([red, green, blue]: [f64; 3], white: Option<f64>) -> Option<f
 }
 
 /// Refuses a colour encoding on behalf of a format that has no colours.
-pub(crate) fn require_grey(options: &Options) -> Result<()> {
-    if options.encoding == Encoding::Grey { Ok(()) } else { Err(needs_color()) }
-}
-
-fn needs_color() -> Error {
+pub(crate) fn require_grey(encoding: Encoding) -> Result<()> {
+    if encoding == Encoding::Grey {
+        return Ok(());
+    }
     let rule = "must be \"grey\" for this file: the other encodings need an 8 or 16-bit RGB picture".to_owned();
-    Error::InvalidOption { name: "encoding", rule }
+    Err(Error::InvalidOption { name: "encoding", rule })
 }

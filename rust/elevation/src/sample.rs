@@ -17,6 +17,7 @@ pub enum SampleType {
     F16,
     F32,
     F64,
+    U64,
 }
 
 /// The order of the bytes in a stored number.
@@ -38,7 +39,7 @@ impl SampleType {
             Self::U8 | Self::I8 => 1,
             Self::U16 | Self::I16 | Self::F16 => 2,
             Self::U32 | Self::I32 | Self::F32 => 4,
-            Self::I64 | Self::F64 => 8,
+            Self::U64 | Self::I64 | Self::F64 => 8,
         }
     }
 
@@ -74,6 +75,7 @@ impl SampleType {
             Self::I16 => decode_as!(i16),
             Self::U32 => decode_as!(u32),
             Self::I32 => decode_as!(i32),
+            Self::U64 => decode_as!(u64, |number| number as f64),
             Self::I64 => decode_as!(i64, |number| number as f64),
             Self::F16 => decode_as!(f16),
             Self::F32 => decode_as!(f32),

@@ -76,7 +76,13 @@ func test_missing_samples_are_filled_or_kept() -> void:
 func test_an_absolute_path_with_a_projection_file_beside_it() -> void:
 	Files.write("Höhen in feet.prj", 'PROJCS["Plane",UNIT["Foot",0.3048]]'.to_utf8_buffer())
 	var path := ProjectSettings.globalize_path(Files.write("Höhen in feet.ASC", GRID.to_utf8_buffer()))
-	check_near(CdlodHeightmap.load_file(path).cell_size, Vector2(3.048, 3.048), 0.00001)
+	expect_warning("`height_unit`")
+	var map := CdlodHeightmap.load_file(path)
+	check_near(map.cell_size, Vector2(3.048, 3.048), 0.00001)
+	check_equal(map.get_sample(0, 0), 1.0)
+	var metres := {"feet": 0.3048, &"metres": 1.0, "cm": 0.01, 2: 2.0, -0.5: -0.5}
+	for unit: Variant in metres:
+		check_near(CdlodHeightmap.load_file_with(path, {height_unit = unit}).get_sample(0, 0), metres[unit], 0.000001)
 
 
 func test_a_zipped_srtm_tile() -> void:
@@ -122,6 +128,8 @@ func test_a_bad_option_gives_one_error_with_its_name() -> void:
 		"byte_order": ["middle"],
 		"nodata_value": ["none"],
 		"nodata": [-9999],
+		"height_unit": ["cubits", 0, NAN, Vector2.ONE],
+		"gap_height": ["sea", INF],
 	}
 	for option: Variant in bad_values:
 		for value: Variant in bad_values[option]:

@@ -1,20 +1,19 @@
 //! ESRI ASCII grids: a few keys with their values, then the heights as words. Line breaks mean nothing.
 
-use std::io::BufRead;
+use std::io::Read;
 
-use glam::DVec2;
+use glam::{DVec2, UVec2};
 
-use super::Input;
 use super::words::Words;
+use super::{Context, Header, Input, USUAL_NODATA, Values, Whole};
+use crate::description::Description;
 use crate::error::{Error, Result};
 use crate::grid::Grid;
-use crate::options::Options;
-use crate::pixels::{Scale, Units, require_grey};
+use crate::pixels::{Conversion, require_grey};
 use crate::place::Frame;
-use crate::place::prj::Projection;
 
 #[derive(Default)]
-struct Header {
+struct Keys {
     columns: Option<f64>,
     rows: Option<f64>,
     corner_x: Option<f64>,
@@ -29,35 +28,32 @@ struct Header {
 
 /// Whether the text starts with one of the header's keys.
 pub(super) fn has_signature(head: &[u8]) -> bool {
-    Words::new(head).is_ok_and(|mut words| {
-        words.advance().is_ok()
-            && Header::default().field(words.word()).is_some()
-            && words.advance().is_ok()
-            && words.number().is_some()
-    })
+    let mut words = Words::new(head);
+    words.advance().is_ok()
+        && Keys::default().field(words.word()).is_some()
+        && words.advance().is_ok()
+        && words.number().is_some()
 }
 
-pub(super) fn read(input: &mut Input, length: u64, options: &Options) -> Result<Grid> {
-    require_grey(options)?;
-    let mut words = Words::new(input)?;
-    let header = Header::read(&mut words)?;
-    let (columns, rows) = (count(header.columns, "ncols")?, count(header.rows, "nrows")?);
-    Grid::check_size(columns, rows)?;
-    if length < columns * rows {
+pub(super) fn open(input: &mut Input, length: u64, context: &Context) -> Result<Header> {
+    require_grey(context.options.encoding)?;
+    let keys = Keys::read(&mut Words::new(input))?;
+    let size = keys.size()?;
+    if length < size.as_u64vec2().element_product() {
         return Err(Error::CutOff);
     }
-    let mut grid = Grid::new(columns, rows)?;
+    let nodata = keys.nodata.or(Some(USUAL_NODATA));
+    let description = Description { frame: keys.frame(size)?, nodata, ..Description::default() };
+    Ok(Header::new(size, Values::Heights, description, Whole(decode)))
+}
 
-    let projection = options.projection.as_deref().map(Projection::parse).unwrap_or_default();
-    let size = DVec2::new(columns as f64, rows as f64);
-    grid.placement =
-        header.frame(size)?.map(|frame| frame.place(projection.map_unit.unwrap_or(frame.guess_unit(size))));
-    let units = Units::Linear { scale: projection.height_unit.unwrap_or(1.0), offset: 0.0 };
-    let scale = Scale::new(units, header.nodata, options);
-
+fn decode(input: &mut Input, conversion: &Conversion) -> Result<Grid> {
+    let mut words = Words::new(input);
+    let [columns, rows] = Keys::read(&mut words)?.size()?.to_array();
+    let mut grid = Grid::new(columns.into(), rows.into())?;
     for row in 0..grid.rows {
         for height in grid.row_mut(row) {
-            *height = scale.height(number(&words, "is not a number")?);
+            *height = conversion.height(number(&words, "is not a number")?);
             words.advance()?;
         }
     }
@@ -68,9 +64,9 @@ pub(super) fn read(input: &mut Input, length: u64, options: &Options) -> Result<
     }
 }
 
-impl Header {
+impl Keys {
     /// Leaves `words` at the first height.
-    fn read(words: &mut Words<impl BufRead>) -> Result<Self> {
+    fn read(words: &mut Words<impl Read>) -> Result<Self> {
         let mut header = Self::default();
         words.advance()?;
         while let Some(field) = header.field(words.word()) {
@@ -102,7 +98,11 @@ impl Header {
         })
     }
 
-    fn frame(&self, size: DVec2) -> Result<Option<Frame>> {
+    fn size(&self) -> Result<UVec2> {
+        Grid::check_size(count(self.columns, "ncols")?, count(self.rows, "nrows")?)
+    }
+
+    fn frame(&self, size: UVec2) -> Result<Option<Frame>> {
         let Some(width) = self.cell_width.or(self.cell_size).or(self.cell_depth) else { return Ok(None) };
         let cell = DVec2::new(width, self.cell_depth.or(self.cell_size).unwrap_or(width));
         if !cell.is_finite() || cell.min_element() <= 0.0 {
@@ -111,15 +111,14 @@ impl Header {
                 cell.x, cell.y
             )));
         }
-        let edge = |corner: Option<f64>, center: Option<f64>, cell: f64| {
-            corner.or(center.map(|center| center - cell / 2.0)).unwrap_or(0.0)
-        };
-        let corner = DVec2::new(edge(self.corner_x, self.center_x, cell.x), edge(self.corner_y, self.center_y, cell.y));
-        Ok(Some(Frame::north_up(corner + cell * size / 2.0, cell)))
+        let lowest = |corner: Option<f64>, center, cell: f64| corner.map(|corner| corner + cell / 2.0).or(center);
+        let (x, y) = (lowest(self.corner_x, self.center_x, cell.x), lowest(self.corner_y, self.center_y, cell.y));
+        let first = DVec2::new(x.unwrap_or(cell.x / 2.0), y.unwrap_or(cell.y / 2.0) + f64::from(size.y - 1) * cell.y);
+        Ok(Some(Frame::north_up(first, cell).anchored(x.is_some() && y.is_some())))
     }
 }
 
-fn number(words: &Words<impl BufRead>, fault: &str) -> Result<f64> {
+fn number(words: &Words<impl Read>, fault: &str) -> Result<f64> {
     words.number().ok_or_else(|| if words.word().is_empty() { Error::CutOff } else { words.complain(fault) })
 }
 

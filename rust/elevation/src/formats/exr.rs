@@ -5,27 +5,36 @@ use exr::block::reader::ChunksReader;
 use exr::math::Vec2;
 use exr::meta::BlockDescription;
 use exr::meta::attribute::{self, ChannelList};
-use exr::meta::header::Header;
+use exr::meta::header::Header as Part;
 
-use super::Input;
+use super::{Context, Header, Input, Values, Whole};
+use crate::description::Description;
 use crate::error::{Error, Result};
 use crate::grid::Grid;
-use crate::options::Options;
-use crate::pixels::{Scale, Units, grey, require_grey};
+use crate::pixels::{Conversion, grey, require_grey};
 use crate::sample::{ByteOrder, SampleType};
 
-pub(super) fn read(input: &mut Input, options: &Options) -> Result<Grid> {
-    require_grey(options)?;
+pub(super) fn open(input: &mut Input, context: &Context) -> Result<Header> {
+    require_grey(context.options.encoding)?;
     let reader = exr::block::read(input, false).map_err(explain)?;
-    reader.headers().iter().try_for_each(check_header)?;
-    let found = reader.headers().iter().enumerate().find_map(|(part, header)| {
-        Some((part, header.layer_size, header.channels.clone(), height_channels(&header.channels)?))
-    });
-    let (part, size, channels, wanted) = found
-        .ok_or_else(|| Error::Unsupported("an EXR with several channels, none of them named Y or R,".to_owned()))?;
+    let Vec2(columns, rows) = reader.headers()[find_heights(reader.headers())?.0].layer_size;
+    let size = Grid::check_size(columns as u64, rows as u64)?;
+    Ok(Header::new(size, Values::Heights, Description::default(), Whole(decode)))
+}
+
+/// The index of the part that holds the heights, and of its channels that do.
+fn find_heights(parts: &[Part]) -> Result<(usize, Vec<usize>)> {
+    parts.iter().try_for_each(check_header)?;
+    let found = parts.iter().enumerate().find_map(|(index, part)| Some((index, height_channels(&part.channels)?)));
+    found.ok_or_else(|| Error::Unsupported("an EXR with several channels, none of them named Y or R,".to_owned()))
+}
+
+fn decode(input: &mut Input, conversion: &Conversion) -> Result<Grid> {
+    let reader = exr::block::read(input, false).map_err(explain)?;
+    let (part, wanted) = find_heights(reader.headers())?;
+    let (size, channels) = (reader.headers()[part].layer_size, reader.headers()[part].channels.clone());
 
     let mut grid = Grid::new(size.x() as u64, size.y() as u64)?;
-    let scale = Scale::new(Units::METRES, None, options);
     let full_detail = reader.filter_chunks(false, |_, _, block| block.layer == part && block.level == Vec2(0, 0));
     let mut samples_read = 0;
     for block in full_detail.map_err(explain)?.sequential_decompressor(true) {
@@ -34,13 +43,13 @@ pub(super) fn read(input: &mut Input, options: &Options) -> Result<Grid> {
         if block.index.layer != part || end.x() > size.x() || end.y() > size.y() {
             return Err(Error::damaged("a block lies outside the picture"));
         }
-        copy_block(&block, &channels, &wanted, &scale, &mut grid)?;
+        copy_block(&block, &channels, &wanted, conversion, &mut grid)?;
         samples_read += block.index.pixel_size.area();
     }
     if samples_read == size.area() { Ok(grid) } else { Err(Error::damaged("its blocks do not cover the picture")) }
 }
 
-fn check_header(header: &Header) -> Result<()> {
+fn check_header(header: &Part) -> Result<()> {
     let size = header.layer_size;
     Grid::check_size(size.x() as u64, size.y() as u64)?;
     if header.deep || header.channels.list.iter().any(|channel| channel.sampling != Vec2(1, 1)) {
@@ -75,7 +84,7 @@ fn copy_block(
     block: &UncompressedBlock,
     channels: &ChannelList,
     wanted: &[usize],
-    scale: &Scale,
+    conversion: &Conversion,
     grid: &mut Grid,
 ) -> Result<()> {
     let mut lines = vec![Vec::new(); wanted.len()];
@@ -93,7 +102,7 @@ fn copy_block(
         if channel + 1 == channels.list.len() {
             let Vec2(first_column, row) = line.location.position;
             for (x, height) in grid.row_mut(row)[first_column..][..line.location.sample_count].iter_mut().enumerate() {
-                *height = scale.height(match lines.as_slice() {
+                *height = conversion.height(match lines.as_slice() {
                     [red, green, blue] => grey([red[x], green[x], blue[x]], None).ok_or(Error::Color)?,
                     single => single[0][x],
                 });

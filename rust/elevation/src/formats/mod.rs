@@ -1,108 +1,188 @@
-//! Tells a file's format, and hands it to that format's reader.
+//! The readers. Each opens a file by its header, and leaves a [`Decoder`] for its samples.
 
+mod archive;
 mod ascii;
+mod detect;
+mod dted;
 mod exr;
+mod flat;
+mod foreign;
 mod hgt;
+mod labelled;
 mod photo;
 mod png;
 mod raw;
 mod tiff;
 mod words;
+mod xyz;
 
 use std::io::{BufReader, Read, Seek, SeekFrom};
 
-use crate::Source;
+use glam::UVec2;
+
+pub(crate) use self::tiff::Mask;
+use crate::description::Description;
 use crate::error::{Error, Result};
+use crate::files::{extension, without_extension};
 use crate::grid::Grid;
 use crate::options::Options;
+use crate::pixels::Conversion;
 use crate::sample::SampleType;
+use crate::window::Window;
+use crate::{MAX_RASTER_SIDE, Source, sidecars};
 
 /// What the readers read from. One concrete type keeps the codecs from being compiled once for each caller.
-type Input<'a> = BufReader<&'a mut dyn Source>;
+pub(crate) type Input<'a> = BufReader<&'a mut dyn Source>;
+
+/// ESRI's marker of a missing sample, wherever a file does not name another.
+const USUAL_NODATA: f64 = -9999.0;
+
+/// All that a reader is given beside the file's bytes.
+pub(crate) struct Context<'a> {
+    /// The file's path, or nothing.
+    pub name: &'a str,
+    pub options: &'a Options,
+    /// The bytes of the file at a path, if there is one.
+    pub beside: &'a mut dyn FnMut(&str) -> Result<Option<Vec<u8>>>,
+    /// Whether the map is to be held whole, which lowers the limits.
+    pub is_whole: bool,
+}
+
+pub(crate) struct Header {
+    pub size: UVec2,
+    pub values: Values,
+    pub description: Description,
+    pub decoder: Box<dyn Decoder>,
+    pub mask: Option<Mask>,
+    pub warnings: Vec<String>,
+}
+
+/// What the stored values are, as far as the file itself tells.
+#[derive(Clone, Copy)]
+pub(crate) enum Values {
+    Heights,
+    /// Unsigned numbers, in a format that surveyors use too.
+    Shades {
+        black: f64,
+        white: f64,
+    },
+    /// Shades from zero, in a format that is made for pictures.
+    Picture {
+        white: f64,
+    },
+    /// Indices of colours.
+    Palette,
+}
+
+/// The least that a decoder can read at a fair cost.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Access {
+    Anywhere,
+    Blocks(UVec2),
+    Whole,
+}
+
+pub(crate) trait Decoder: Send + Sync {
+    fn access(&self) -> Access;
+
+    /// `input` may stand anywhere in the file.
+    fn decode(&self, input: &mut Input, conversion: &Conversion, window: &Window) -> Result<Grid>;
+}
+
+/// The decoder of a format that can only be read from its start.
+struct Whole<F>(F);
+
+impl<F: Fn(&mut Input, &Conversion) -> Result<Grid> + Send + Sync> Decoder for Whole<F> {
+    fn access(&self) -> Access {
+        Access::Whole
+    }
+
+    fn decode(&self, input: &mut Input, conversion: &Conversion, _: &Window) -> Result<Grid> {
+        input.rewind()?;
+        self.0(input, conversion)
+    }
+}
+
+impl Header {
+    fn new(size: UVec2, values: Values, description: Description, decoder: impl Decoder + 'static) -> Self {
+        Self { size, values, description, decoder: Box::new(decoder), mask: None, warnings: Vec::new() }
+    }
+}
+
+impl Values {
+    fn usual_for(sample_type: SampleType) -> Self {
+        sample_type.white().map_or(Self::Heights, |white| Self::Shades { black: 0.0, white })
+    }
+}
+
+impl Context<'_> {
+    /// Refuses a size that a format with random access may not have.
+    pub fn check_size(&self, columns: u64, rows: u64) -> Result<UVec2> {
+        match Grid::check_size(columns, rows) {
+            Err(Error::TooLarge(..)) if !self.is_whole && columns.min(rows) >= 2 => check_raster_size(columns, rows),
+            checked => checked,
+        }
+    }
+
+    /// The file whose name is this one's with another extension.
+    pub fn sibling(&mut self, extension: &str) -> Result<Option<Vec<u8>>> {
+        self.find(without_extension(self.name), extension)
+    }
+
+    /// The file whose name is this one's with one more extension.
+    pub fn appendix(&mut self, extension: &str) -> Result<Option<Vec<u8>>> {
+        self.find(self.name, extension)
+    }
+
+    fn find(&mut self, stem: &str, extension: &str) -> Result<Option<Vec<u8>>> {
+        let paths = [extension.to_owned(), extension.to_ascii_uppercase()].map(|ending| format!("{stem}.{ending}"));
+        let others = paths.iter().filter(|path| !self.name.is_empty() && *path != self.name);
+        others.map(|path| (self.beside)(path)).find_map(Result::transpose).transpose()
+    }
+}
+
+pub(crate) fn check_raster_size(columns: u64, rows: u64) -> Result<UVec2> {
+    if columns.max(rows) > MAX_RASTER_SIDE.into() {
+        let excess = format!("a map of {columns} x {rows} samples, which is over {MAX_RASTER_SIDE} a side,");
+        return Err(Error::Unsupported(excess));
+    }
+    Ok(UVec2::new(columns as u32, rows as u32))
+}
 
 /// Whether a `.prj` file beside the file of this name belongs in [`Options::projection`].
 pub fn wants_projection(name: &str) -> bool {
     matches!(extension(name).as_str(), "asc" | "txt" | "grd")
 }
 
-pub(crate) fn read(input: &mut Input, name: &str, options: &Options) -> Result<Grid> {
-    let length = input.seek(SeekFrom::End(0))?;
-    input.rewind()?;
-    let mut head = Vec::new();
-    input.by_ref().take(4096).read_to_end(&mut head)?;
-    input.rewind()?;
-
-    match head.as_slice() {
-        [] => Err(Error::Empty),
-        [0x89, b'P', b'N', b'G', b'\r', b'\n', ..] => png::read(input, options),
-        [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => tiff::read(input, length, options),
-        [0x76, 0x2f, 0x31, 0x01, ..] => exr::read(input, options),
-        [0xff, 0xd8, 0xff, 0xc0..=0xc4 | 0xdb | 0xe0..=0xef | 0xfe, ..] => photo::read_jpeg(input, options),
-        [b'R', b'I', b'F', b'F', a, b, c, d, b'W', b'E', b'B', b'P', ..] => {
-            if length < u64::from(u32::from_le_bytes([*a, *b, *c, *d])) + 8 {
-                return Err(Error::CutOff);
-            }
-            photo::read_webp(input, options)
-        }
-        [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => hgt::read_zip(input, options),
-        [0x1f, 0x8b, 8, 0..0x20, ..] if !is_headerless(name, options) => hgt::read_gzip(input, name, options),
-        _ if ascii::has_signature(&head) => ascii::read(input, length, options),
-        _ => {
-            refuse_stand_in(&head)?;
-            read_by_name(input, length, name, options)
-        }
+/// Reads the header of a file, or of the one that an archive holds, and the files beside it.
+pub(crate) fn open(input: &mut Input, context: &mut Context) -> Result<Header> {
+    let start = Start::read(input)?;
+    match archive::Packing::of(&start, context) {
+        Some(packing) => archive::open(input, packing, context),
+        None => open_bare(input, &start, context),
     }
 }
 
-/// Reads a file that has no signature.
-fn read_by_name(input: &mut Input, length: u64, name: &str, options: &Options) -> Result<Grid> {
-    let mislabelled =
-        |format| Err(Error::Unrecognised(format!("the file is named as {format}, but its content is not one")));
-    match extension(name).as_str() {
-        "hgt" => hgt::read(input, length, name, options),
-        "raw" | "r16" => raw::read(input, length, SampleType::U16, options),
-        "r32" => raw::read(input, length, SampleType::F32, options),
-        "asc" => ascii::read(input, length, options),
-        "png" => mislabelled("a PNG"),
-        "jpg" | "jpeg" => mislabelled("a JPEG"),
-        "webp" => mislabelled("a WebP"),
-        "tif" | "tiff" => mislabelled("a TIFF"),
-        "exr" => mislabelled("an OpenEXR picture"),
-        "zip" | "gz" => mislabelled("an archive"),
-        _ if options.describes_raw() => raw::read(input, length, SampleType::U16, options),
-        _ if name.is_empty() && hgt::is_tile_length(length) => hgt::read(input, length, name, options),
-        _ => match raw::likely_sample_type(length).filter(|_| name.is_empty()) {
-            Some(sample_type) => raw::read(input, length, sample_type, options),
-            None => Err(Error::Unrecognised(format!(
-                "the {length} bytes are not PNG, JPEG, WebP, TIFF, EXR, SRTM or ESRI ASCII; for headerless RAW, set the \
-                 option `sample_type`"
-            ))),
-        },
+fn open_bare(input: &mut Input, start: &Start, context: &mut Context) -> Result<Header> {
+    let mut header = detect::open(input, start, context)?;
+    sidecars::consult(&mut header, context)?;
+    Ok(header)
+}
+
+/// What a file's format is told by.
+struct Start {
+    head: Vec<u8>,
+    length: u64,
+}
+
+impl Start {
+    /// Leaves `input` at its first byte.
+    fn read(input: &mut Input) -> Result<Self> {
+        let length = input.seek(SeekFrom::End(0))?;
+        input.rewind()?;
+        let mut head = Vec::new();
+        input.by_ref().take(4096).read_to_end(&mut head)?;
+        input.rewind()?;
+        Ok(Self { head, length })
     }
-}
-
-/// Names what failed downloads and checkouts leave in a file's place, as any bytes would pass for RAW.
-fn refuse_stand_in(head: &[u8]) -> Result<()> {
-    let text = head.trim_ascii_start().to_ascii_lowercase();
-    let starts_with = |starts: &[&str]| starts.iter().any(|start| text.starts_with(start.as_bytes()));
-    if starts_with(&["<!doctype", "<html", "<?xml"]) {
-        Err(Error::Unrecognised("the file holds a web page, not heights; download it again".to_owned()))
-    } else if starts_with(&["version https://git-lfs"]) {
-        Err(Error::Unrecognised("the file is a Git LFS pointer, not heights; run `git lfs pull`".to_owned()))
-    } else {
-        Ok(())
-    }
-}
-
-/// Whether the caller promises bare samples, whose first few could spell a short signature by chance.
-fn is_headerless(name: &str, options: &Options) -> bool {
-    options.sample_type.is_some() || matches!(extension(name).as_str(), "raw" | "r16" | "r32")
-}
-
-fn file_name(path: &str) -> &str {
-    path.rsplit(['/', '\\']).next().unwrap_or(path)
-}
-
-fn extension(path: &str) -> String {
-    file_name(path).rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase()).unwrap_or_default()
 }

@@ -1,12 +1,13 @@
 //! PNG at its full depth. Gamma and colour profiles are ignored, as heights are not light.
 
-use png::{BitDepth, ColorType, Decoder, DecodingError, Info, Transformations};
+use glam::UVec2;
+use png::{BitDepth, ColorType, Decoder, DecodingError, Info, Reader, Transformations};
 
-use super::Input;
+use super::{Context, Header, Input, Values, Whole};
+use crate::description::Description;
 use crate::error::{Error, Result};
 use crate::grid::Grid;
-use crate::options::Options;
-use crate::pixels::{Converter, Layout, Units};
+use crate::pixels::{Conversion, Converter, Layout};
 use crate::sample::{ByteOrder, SampleType};
 
 /// The first column and row of each pass over the picture, and the steps between its columns and its rows.
@@ -16,21 +17,33 @@ const ONE_PASS: &[Pass] = &[[0, 0, 1, 1]];
 const ADAM7: &[Pass] =
     &[[0, 0, 8, 8], [4, 0, 8, 8], [0, 4, 4, 8], [2, 0, 4, 4], [0, 2, 2, 4], [1, 0, 2, 2], [0, 1, 1, 2]];
 
-pub(super) fn read(input: &mut Input, options: &Options) -> Result<Grid> {
+pub(super) fn open(input: &mut Input, context: &Context) -> Result<Header> {
+    let (reader, size, layout) = start(input)?;
+    layout.check(context.options.encoding)?;
+    let description = Description { nodata: transparent_grey(reader.info()), ..Description::default() };
+    let white = if layout.sample_type == SampleType::U16 { u16::MAX.into() } else { u8::MAX.into() };
+    Ok(Header::new(size, Values::Picture { white }, description, Whole(decode)))
+}
+
+/// Reads up to the first row.
+fn start<'a, 'b>(input: &'a mut Input<'b>) -> Result<(Reader<&'a mut Input<'b>>, UVec2, Layout)> {
     let mut decoder = Decoder::new(input);
     decoder.set_transformations(Transformations::EXPAND);
     decoder.set_ignore_text_chunk(true);
     decoder.set_ignore_iccp_chunk(true);
     let (columns, rows) = decoder.read_header_info().map_err(explain)?.size();
-    let mut grid = Grid::new(columns.into(), rows.into())?;
+    let size = Grid::check_size(columns.into(), rows.into())?;
 
-    let mut reader = decoder.read_info().map_err(explain)?;
+    let reader = decoder.read_info().map_err(explain)?;
     let (color_type, depth) = reader.output_color_type();
     let sample_type = if depth == BitDepth::Sixteen { SampleType::U16 } else { SampleType::U8 };
-    let layout = Layout::picture(sample_type, ByteOrder::Big, color_type.samples());
-    let mut converter =
-        Converter::new(layout, Units::usual_for(sample_type), transparent_grey(reader.info()), options)?;
+    Ok((reader, size, Layout::picture(sample_type, ByteOrder::Big, color_type.samples())))
+}
 
+fn decode(input: &mut Input, conversion: &Conversion) -> Result<Grid> {
+    let (mut reader, size, layout) = start(input)?;
+    let mut converter = Converter::new(layout, conversion)?;
+    let mut grid = Grid::new(size.x.into(), size.y.into())?;
     let mut heights = Vec::new();
     for &[first_column, first_row, column_step, row_step] in if reader.info().interlaced { ADAM7 } else { ONE_PASS } {
         if first_column >= grid.columns {

@@ -1,19 +1,23 @@
 //! Splits text into words, however it was saved, without holding more than one of them.
 
-use std::io::{BufRead, Bytes};
+use std::io::{BufReader, Bytes, Read};
+
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 use crate::error::{Error, Result};
 
 /// Longer than any number that a tool prints, even the largest `f64` in full.
 const LONGEST_WORD: usize = 512;
 
-const UTF8_MARK: &[u8] = &[0xef, 0xbb, 0xbf];
-const UTF16_MARKS: [&[u8]; 2] = [&[0xff, 0xfe], &[0xfe, 0xff]];
+type Decoded<R> = DecodeReaderBytes<R, Vec<u8>>;
+
+/// The text as UTF-8, with no byte-order mark.
+pub(super) fn decoded<R: Read>(bytes: R) -> Decoded<R> {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)
+}
 
 pub(super) struct Words<R> {
-    bytes: Bytes<R>,
-    /// UTF-16 spells the characters that matter as ASCII does, with zeros between them.
-    is_utf16: bool,
+    bytes: Bytes<BufReader<Decoded<R>>>,
     word: Vec<u8>,
     word_line: u64,
     line: u64,
@@ -21,21 +25,10 @@ pub(super) struct Words<R> {
     in_comment: bool,
 }
 
-impl<R: BufRead> Words<R> {
-    pub fn new(mut text: R) -> Result<Self> {
-        let start = text.fill_buf()?;
-        let is_utf16 = UTF16_MARKS.iter().any(|mark| start.starts_with(mark));
-        let mark_length = if is_utf16 { 2 } else { usize::from(start.starts_with(UTF8_MARK)) * UTF8_MARK.len() };
-        text.consume(mark_length);
-        Ok(Self {
-            bytes: text.bytes(),
-            is_utf16,
-            word: Vec::new(),
-            word_line: 1,
-            line: 1,
-            previous: 0,
-            in_comment: false,
-        })
+impl<R: Read> Words<R> {
+    pub fn new(text: R) -> Self {
+        let bytes = BufReader::new(decoded(text)).bytes();
+        Self { bytes, word: Vec::new(), word_line: 1, line: 1, previous: 0, in_comment: false }
     }
 
     /// The current word, which is empty at the end of the text.
@@ -47,7 +40,6 @@ impl<R: BufRead> Words<R> {
         self.word.clear();
         while let Some(byte) = self.bytes.next().transpose()? {
             match byte {
-                0 if self.is_utf16 => continue,
                 b'\r' | b'\n' => {
                     self.line += u64::from([self.previous, byte] != *b"\r\n");
                     self.in_comment = false;
@@ -70,22 +62,30 @@ impl<R: BufRead> Words<R> {
         Ok(())
     }
 
-    /// The current word as a number, with a decimal point or comma. Tools' words for "no value" are NaN.
     pub fn number(&self) -> Option<f64> {
-        let word = str::from_utf8(&self.word).ok()?;
-        word.parse().ok().or_else(|| {
-            let word = word.trim_end_matches(',').to_ascii_lowercase();
-            match word.trim_start_matches('-') {
-                "null" | "na" | "*" | "nan(ind)" | "1.#qnan" | "1.#ind" | "1.#inf" => Some(f64::NAN),
-                _ => word.replace(',', ".").replace('d', "e").parse().ok(),
-            }
-        })
+        number(&self.word)
     }
 
-    /// An error that quotes the current word and its line.
     pub fn complain(&self, fault: &str) -> Error {
-        let start = &self.word[..self.word.len().min(24)];
-        let more = if start.len() < self.word.len() { "..." } else { "" };
-        Error::Damaged(format!("line {}: \"{}{more}\" {fault}", self.word_line, start.escape_ascii()))
+        complain(self.word_line, &self.word, fault)
     }
+}
+
+/// A number with a decimal point or comma. Tools' words for "no value" are NaN.
+pub(super) fn number(word: &[u8]) -> Option<f64> {
+    let word = str::from_utf8(word).ok()?;
+    word.parse().ok().or_else(|| {
+        let word = word.trim_end_matches(',').to_ascii_lowercase();
+        match word.trim_start_matches('-') {
+            "null" | "na" | "*" | "nan(ind)" | "1.#qnan" | "1.#ind" | "1.#inf" => Some(f64::NAN),
+            _ => word.replace(',', ".").replace('d', "e").parse().ok(),
+        }
+    })
+}
+
+/// An error that quotes a word and its line.
+pub(super) fn complain(line: u64, word: &[u8], fault: &str) -> Error {
+    let start = &word[..word.len().min(24)];
+    let more = if start.len() < word.len() { "..." } else { "" };
+    Error::Damaged(format!("line {line}: \"{}{more}\" {fault}", start.escape_ascii()))
 }

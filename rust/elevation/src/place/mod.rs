@@ -1,102 +1,91 @@
-//! Where a grid lies on the Earth, as far as a terrain cares: the size of its cells in metres, and which way is north.
+//! Where a grid lies: which way is north, the size of its cells in metres, and its latitudes and longitudes.
 
 pub(crate) mod epsg;
+mod frame;
+mod location;
 pub(crate) mod prj;
+mod projection;
+mod system;
 
-use glam::{DVec2, Vec2};
+use glam::{DVec2, UVec2, Vec2};
 
-use crate::options::is_cell_size;
+pub(crate) use self::frame::Frame;
+pub use self::location::Location;
+pub(crate) use self::system::{MapUnit, System};
+use crate::options::{Options, is_cell_size};
 
 pub(crate) const FOOT: f64 = 0.3048;
 pub(crate) const US_SURVEY_FOOT: f64 = 1200.0 / 3937.0;
 
-/// A degree of longitude at the equator, and the mean degree of latitude.
-const METRES_PER_DEGREE: DVec2 = DVec2::new(111_320.0, 111_132.0);
-const WEB_MERCATOR_RADIUS: f64 = 6_378_137.0;
+/// Below this, no survey's cells are metres.
+const FINEST_IN_METRES: f64 = 0.009;
 
-/// What a file's map coordinates measure.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum MapUnit {
-    /// This many metres.
-    Length(f64),
-    /// This many degrees.
-    Angle(f64),
-    /// Metres at the equator, and less towards the poles.
-    WebMercator,
-}
-
-/// A grid's cells in map coordinates, where x is east and y is north.
-#[derive(Clone, Copy)]
-pub(crate) struct Frame {
-    pub center: DVec2,
-    pub column_step: DVec2,
-    pub row_step: DVec2,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct Placement {
-    /// None if the file's figures make no sense.
+/// What a terrain needs to know of a grid's place.
+pub(crate) struct Site {
     pub cell_size: Option<Vec2>,
-    pub south_up: bool,
-    /// Whether the columns run from east to west.
-    pub mirrored: bool,
+    pub location: Option<Location>,
+    /// What had to be guessed.
+    pub warning: Option<String>,
 }
 
-impl Frame {
-    pub fn north_up(center: DVec2, cell: DVec2) -> Self {
-        Self { center, column_step: DVec2::X * cell.x, row_step: DVec2::NEG_Y * cell.y }
-    }
-
-    pub fn place(self, unit: MapUnit) -> Placement {
-        let metres = match unit {
-            MapUnit::Length(metres) => DVec2::splat(metres),
-            MapUnit::Angle(degrees) => {
-                METRES_PER_DEGREE * degrees * DVec2::new((self.center.y * degrees).to_radians().cos(), 1.0)
-            }
-            MapUnit::WebMercator => DVec2::splat((self.center.y / WEB_MERCATOR_RADIUS).cosh().recip()),
-        };
-        let cell_size = DVec2::new((self.column_step * metres).length(), (self.row_step * metres).length()).as_vec2();
-        // A rotated grid stays rotated, but must not come out as its own mirror image.
-        let mirrored = self.column_step.x < 0.0;
-        let is_left_handed = self.column_step.perp_dot(self.row_step) > 0.0;
-        Placement {
-            cell_size: is_cell_size(cell_size).then_some(cell_size),
-            south_up: is_left_handed != mirrored,
-            mirrored,
-        }
-    }
-
-    /// The unit of a file that states none: degrees if the grid fits on the globe and metres would be odd.
-    pub fn guess_unit(self, size: DVec2) -> MapUnit {
-        let cell = DVec2::new(self.column_step.length(), self.row_step.length());
-        let extent = cell * size;
-        let (low, high) = (self.center - extent / 2.0, self.center + extent / 2.0);
-        let fits =
-            (low + cell).cmpge(DVec2::new(-180.0, -90.0)).all() && (high - cell).cmple(DVec2::new(360.0, 90.0)).all();
-        // Surveys of a small site start at zero, and may well have cells of a few centimetres.
-        let is_local = low.abs().cmple(cell).all() || (DVec2::new(low.x, high.y)).abs().cmple(cell).all();
-        let finest_in_metres = if is_local { 0.009 } else { 0.2 };
-        let circles_the_globe = (extent.x - 360.0).abs() <= cell.x * 1.5 && cell.x <= 5.0 && low.y < -cell.y;
-        if fits && (cell.max_element() < finest_in_metres || circles_the_globe) {
-            MapUnit::Angle(1.0)
-        } else {
-            MapUnit::Length(1.0)
+impl Site {
+    /// `frame` must be north-up.
+    pub fn new(frame: Option<Frame>, size: UVec2, system: Option<&System>, options: &Options) -> Self {
+        let Some(frame) = frame else { return Self { cell_size: options.cell_size, location: None, warning: None } };
+        let (system, warning) = system.map_or_else(|| guess_system(frame, size), |system| (system.clone(), None));
+        let center = frame.center(size);
+        let metres = system.metres_per_unit(center);
+        let [across, down] = frame.steps().map(|step| (step * metres).length() as f32);
+        Self {
+            cell_size: options.cell_size.or(Some(Vec2::new(across, down)).filter(|&size| is_cell_size(size))),
+            location: Location::new(frame, center, &system),
+            warning: warning.filter(|_| options.cell_size.is_none()),
         }
     }
 }
 
-/// The metres in a unit of length that a file names in words, such as `Foot_US` or `cm`.
-pub(crate) fn length_named(name: &str) -> Option<f64> {
+/// The system of a file that states none: degrees if the grid fits on the globe and metres would be odd. Where either
+/// could be right, there is a warning too.
+pub(crate) fn guess_system(frame: Frame, size: UVec2) -> (System, Option<String>) {
+    let cell = DVec2::from(frame.steps().map(DVec2::length));
+    let (center, extent, widest) = (frame.center(size), cell * size.as_dvec2(), cell.max_element());
+    let (low, high) = (center - extent / 2.0, center + extent / 2.0);
+    let fits =
+        (low + cell).cmpge(DVec2::new(-180.0, -90.0)).all() && (high - cell).cmple(DVec2::new(360.0, 90.0)).all();
+    // Surveys of a small site start at zero, and may well have cells of a few centimetres.
+    let is_local = low.abs().cmple(cell).all() || (DVec2::new(low.x, high.y)).abs().cmple(cell).all();
+    let circles_the_globe = (extent.x - 360.0).abs() <= cell.x * 1.5 && cell.x <= 5.0 && low.y < -cell.y;
+    let assumed = |unit| {
+        Some(format!(
+            "the file states no coordinate system, so its cells of {widest} are taken as {unit}; if they are not, set \
+             the option `cell_size`"
+        ))
+    };
+    match widest {
+        _ if fits && (widest < FINEST_IN_METRES || circles_the_globe) => (System::wgs84(), None),
+        ..0.2 if fits && !is_local => (System::wgs84(), assumed("degrees")),
+        ..1.0 if fits && !is_local => (System::local(1.0), assumed("metres")),
+        _ => (System::local(1.0), None),
+    }
+}
+
+/// The metres in a unit of length that is named in words, such as `Foot_US` or `cm`.
+pub fn length_named(name: &str) -> Option<f64> {
     let name = name.trim().to_ascii_lowercase();
     if ["foot", "feet", "ft"].iter().any(|word| name.contains(word)) {
         return Some(if name.contains("us") { US_SURVEY_FOOT } else { FOOT });
     }
-    match name.trim_end_matches('s').replace("meter", "metre").as_str() {
-        "m" | "metre" => Some(1.0),
-        "km" | "kilometre" => Some(1000.0),
-        "dm" | "decimetre" => Some(0.1),
-        "cm" | "centimetre" => Some(0.01),
-        "mm" | "millimetre" => Some(0.001),
-        _ => None,
-    }
+    let name = name.replace("meter", "metre");
+    let symbol = match name.trim_end_matches('s') {
+        "metre" => "m",
+        "kilometre" => "km",
+        "decimetre" => "dm",
+        "centimetre" => "cm",
+        "millimetre" => "mm",
+        "inch" | "inche" => "in",
+        "yard" => "yd",
+        "fathom" => "fath",
+        symbol => symbol,
+    };
+    proj4rs::units::find_units(symbol).map(|unit| unit.to_meter)
 }

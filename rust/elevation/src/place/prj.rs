@@ -1,50 +1,105 @@
-//! The units in a `.prj` file: well-known text, or ArcInfo's older list of keys.
+//! A coordinate system as text: well-known text, a PROJ string, an EPSG code, or ArcInfo's older list of keys.
 
-use super::{MapUnit, length_named};
+use super::{System, epsg, length_named};
+use crate::description::Description;
 
-/// What a `.prj` file says about units.
-#[derive(Default)]
-pub(crate) struct Projection {
-    pub map_unit: Option<MapUnit>,
-    /// Metres in a unit of height.
-    pub height_unit: Option<f64>,
+/// Several times what real systems have. The parser goes one call deeper for each, and must not run out of stack.
+const MOST_BRACKETS: usize = 256;
+
+/// What the text says of the map's coordinates and of its heights.
+pub(crate) fn parse(text: &str) -> Description {
+    let text = text.trim();
+    let upper = text.to_ascii_uppercase();
+    if text.contains('[') {
+        from_well_known_text(text)
+    } else if text.starts_with('+') {
+        Description { system: System::from_proj(text), ..Description::default() }
+    } else if let Some(codes) = upper.strip_prefix("EPSG:") {
+        let mut codes = codes.split('+').map(|code| code.parse().ok());
+        let system = codes.next().flatten().and_then(epsg::system);
+        let (height_unit, is_depth) = codes.next().flatten().and_then(epsg::vertical_system).unzip();
+        Description { system, height_unit, is_depth: is_depth == Some(true), ..Description::default() }
+    } else {
+        from_keys(&upper)
+    }
 }
 
-impl Projection {
-    pub fn parse(text: &str) -> Self {
-        let text = text.to_ascii_uppercase();
-        if text.contains('[') { Self::from_well_known_text(&text) } else { Self::from_keys(&text) }
-    }
+fn from_well_known_text(text: &str) -> Description {
+    let system = match node(text, &["PROJCS", "PROJCRS", "LOCAL_CS", "ENGCRS"]) {
+        Some(map) => {
+            let known = epsg::web_mercator_if_named(map).or_else(|| translate(map));
+            Some(known.unwrap_or_else(|| System::unknown(name_of(map), 1.0)).in_unit(last_unit(map), None))
+        }
+        None => node(text, &["GEOGCS", "GEOGCRS", "GEODCRS"]).map(|map| {
+            // Units in the text are radians, but for the metres of a third axis.
+            let degrees = last_unit(map).filter(|&unit| unit < 0.0174).map(f64::to_degrees);
+            translate(map).unwrap_or_else(System::wgs84).in_unit(None, degrees)
+        }),
+    };
+    let vertical = node(text, &["VERTCS", "VERT_CS", "VERTCRS"]).unwrap_or_default();
+    let terse = vertical.to_ascii_uppercase().replace(' ', "");
+    let is_depth = terse.contains(",DOWN") || terse.contains("\"DIRECTION\",-1");
+    Description { system, height_unit: last_unit(vertical), is_depth, ..Description::default() }
+}
 
-    fn from_well_known_text(text: &str) -> Self {
-        let (map, vertical) = ["VERTCS[", "VERT_CS[", "VERTCRS["]
-            .iter()
-            .find_map(|keyword| text.split_once(keyword))
-            .unwrap_or((text, ""));
-        let mentions = |words: &[&str]| words.iter().any(|word| map.contains(word));
-        let map_unit = if mentions(&["PSEUDO-MERCATOR", "PSEUDO_MERCATOR", "WEB_MERCATOR"]) {
-            Some(MapUnit::WebMercator)
-        } else if mentions(&["PROJCS[", "PROJCRS[", "LOCAL_CS["]) {
-            last_unit(map).map(MapUnit::Length)
-        } else {
-            mentions(&["GEOGCS[", "GEOGCRS["]).then_some(MapUnit::Angle(1.0))
-        };
-        Self { map_unit, height_unit: last_unit(vertical) }
+fn translate(map: &str) -> Option<System> {
+    let is_sane = map.matches('[').count() <= MOST_BRACKETS;
+    let mut definition = is_sane.then(|| proj4wkt::wkt_to_projstring(map).ok())??;
+    // ESRI's text names its datum, and leaves out where that lies.
+    if !definition.contains("+towgs84") {
+        let shift = node(map, &["DATUM"]).map(name_of).and_then(epsg::shift_of_datum_named);
+        definition = format!("{definition} {}", shift.unwrap_or_default());
     }
+    System::from_proj(&definition)
+}
 
-    fn from_keys(text: &str) -> Self {
-        let value = |key| text.lines().find_map(|line| line.trim().strip_prefix(key)).map(str::trim);
-        let map_unit = match value("UNITS") {
-            Some("DD") => Some(MapUnit::Angle(1.0)),
-            Some("DS") => Some(MapUnit::Angle(1.0 / 3600.0)),
-            unit => unit.and_then(length_named).map(MapUnit::Length),
-        };
-        Self { map_unit, height_unit: value("ZUNITS").and_then(length_named) }
-    }
+/// The first `KEYWORD[...]` of any of these kinds, or as much of it as there is.
+fn node<'a>(text: &'a str, keywords: &[&str]) -> Option<&'a str> {
+    let upper = text.to_ascii_uppercase();
+    let rest = &text[keywords.iter().find_map(|keyword| upper.find(&format!("{keyword}[")))?..];
+    let mut depth = 0;
+    let end = rest.bytes().position(|byte| {
+        depth += i32::from(byte == b'[') - i32::from(byte == b']');
+        byte == b']' && depth == 0
+    });
+    Some(end.map_or(rest, |end| &rest[..=end]))
+}
+
+fn name_of(node: &str) -> &str {
+    node.split('"').nth(1).unwrap_or_default()
 }
 
 /// The factor in the last `UNIT["name", factor]`. Earlier ones belong to the system that this one is built on.
-fn last_unit(text: &str) -> Option<f64> {
-    let factor = text.rsplit_once("UNIT[")?.1.split([',', ']']).nth(1)?;
-    factor.trim().parse().ok().filter(|factor: &f64| factor.is_normal() && *factor > 0.0)
+fn last_unit(node: &str) -> Option<f64> {
+    let upper = node.to_ascii_uppercase();
+    positive(upper.rsplit_once("UNIT[")?.1.split([',', ']']).nth(1)?)
+}
+
+fn from_keys(text: &str) -> Description {
+    let value = |key| text.split(['\r', '\n']).find_map(|line| line.trim().strip_prefix(key)).map(str::trim);
+    // A number says how many units make a metre.
+    let metres = |key| value(key).and_then(|unit| length_named(unit).or(positive(unit).map(f64::recip)));
+    let datum = || value("DATUM").and_then(epsg::datum_named).unwrap_or_else(|| "+datum=WGS84".to_owned());
+    let zone = value("ZONE").and_then(|zone| zone.parse::<i16>().ok());
+    let system = match (value("PROJECTION"), value("UNITS"), zone) {
+        (Some("GEOGRAPHIC"), ..) | (_, Some("DD" | "DS"), _) => {
+            System::from_proj(&format!("+proj=longlat {}", datum()))
+        }
+        (Some("UTM"), _, Some(zone)) => {
+            let is_south = zone < 0 || value("YSHIFT").and_then(positive) == Some(1e7);
+            utm(zone.unsigned_abs().into(), is_south, &datum())
+        }
+        (name, ..) => metres("UNITS").map(|metres| System::unknown(format!("{name:?} {zone:?}"), metres)),
+    };
+    let degrees = (value("UNITS") == Some("DS")).then_some(1.0 / 3600.0);
+    let system = system.map(|system| system.in_unit(metres("UNITS"), degrees));
+    Description { system, height_unit: metres("ZUNITS"), ..Description::default() }
+}
+
+pub(crate) fn utm(zone: u32, is_south: bool, datum: &str) -> Option<System> {
+    System::from_proj(&format!("+proj=utm +zone={zone} {} {datum}", if is_south { "+south" } else { "" }))
+}
+
+fn positive(word: &str) -> Option<f64> {
+    word.trim().parse().ok().filter(|number: &f64| number.is_normal() && *number > 0.0)
 }

@@ -70,7 +70,7 @@ fn the_map_comes_out_north_up() {
         load(ground().with(34264, Field::Doubles(matrix)).with_keys(&[PROJECTED]))
     };
     let forms = [
-        (load(ground().placed([30.0, -20.0], [5e5, 4e6], &[PROJECTED])), [4.0, 5.0, 6.0, 1.0, 2.0, 3.0]),
+        (load(ground().placed([30.0, -20.0], [5e5, 4e6], &[PROJECTED])), HEIGHTS),
         (transformed([30.0, 0.0, 0.0, -20.0]), HEIGHTS),
         (transformed([30.0, 0.0, 0.0, 20.0]), [4.0, 5.0, 6.0, 1.0, 2.0, 3.0]),
         (transformed([-30.0, 0.0, 0.0, -20.0]), [3.0, 2.0, 1.0, 6.0, 5.0, 4.0]),

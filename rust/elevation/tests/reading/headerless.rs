@@ -73,7 +73,7 @@ fn a_wrong_length_gives_the_count_and_the_sizes_that_fit() {
     assert_refused(vec![0; 65 * 65 * 2 - 1], "short.r16", &plain, &["8449 bytes", "65 x 65 (8450 bytes)"]);
     assert_refused(vec![0; 100 * 37 * 2], "oblong.r16", &plain, &["7400 bytes", "100 x 37", "`size`"]);
     assert_refused(vec![0; 128 * 32 * 4 + 4], "odd.r32", &plain, &["16388 bytes", "241 x 17"]);
-    assert_refused(vec![0; 65 * 65], "bytes.raw", &plain, &["4225 bytes", "65 x 65 with `sample_type` \"u8\""]);
+    assert_refused(vec![0; 65 * 65], "bytes.r16", &plain, &["4225 bytes", "65 x 65 with `sample_type` \"u8\""]);
     let sized = options(|options| options.size = Some(UVec2::new(10, 4)));
     assert_refused(vec![0; 79], "short.raw", &sized, &["79 bytes", "10 x 4 u16 samples need 80"]);
 }
@@ -102,7 +102,7 @@ fn an_srtm_tile_in_an_archive_or_with_no_name() {
         write::zip(&[("readme.txt", b"hello"), ("__MACOSX/._N59W072.hgt", b"x"), ("srtm/N59W072.HGT", &tile)]);
     assert_eq!(read(archive, "download", &Options::default()), expected);
     assert_eq!(read(write::gzip(&tile), "N59W072.hgt.gz", &Options::default()), expected);
-    assert_refused(write::zip(&[("readme.txt", b"hello")]), "a.zip", &Options::default(), &["0 .hgt files"]);
+    assert_refused(write::zip(&[("readme.txt", b"hello")]), "a.zip", &Options::default(), &["no elevation file"]);
     assert_refused(write::zip(&[("a.hgt", &tile), ("b.hgt", &tile)]), "a.zip", &Options::default(), &["2 .hgt files"]);
     assert_eq!(read([1, 2].repeat(1201 * 1201), "", &Options::default()).heights[0], 258.0);
 }

@@ -1,13 +1,17 @@
 //! Every format and form, on small files that the tests write.
 
 mod ascii;
+mod folder;
 mod geo;
 mod headerless;
+mod joins;
+mod location;
 mod memory;
 mod missing;
 mod mutation;
 mod pictures;
 mod tiffs;
+mod windows;
 mod write;
 
 use std::io::Cursor;

@@ -132,8 +132,8 @@ fn an_absent_chunk_is_nodata_or_zero() {
 fn forms_that_are_not_read_are_named() {
     let tiff = Tiff::new((2, 2), U8, &[0.0; 4]);
     let refused = |tiff: Tiff, parts| assert_refused(tiff.write(), "odd.tif", &Options::default(), parts);
-    refused(Tiff { compression: 34887, ..tiff.clone() }, &["LERC", "not supported"]);
+    refused(Tiff { compression: 50002, ..tiff.clone() }, &["JPEG XL", "not supported"]);
     refused(Tiff { photometric: 5, ..tiff.clone() }, &["CMYK", "not supported"]);
-    refused(tiff.clone().with(258, Field::Shorts(vec![12])), &["12-bit", "not supported"]);
+    refused(tiff.clone().with(258, Field::Shorts(vec![40])), &["40-bit", "not supported"]);
     refused(tiff.with(256, Field::Longs(vec![3])), &["fewer samples than the header says"]);
 }

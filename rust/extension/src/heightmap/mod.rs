@@ -1,6 +1,7 @@
 //! The heightmap resource.
 
 mod editor;
+mod files;
 mod importer;
 mod loading;
 mod options;

@@ -2,12 +2,12 @@
 
 use glam::{UVec2, Vec2};
 use godot::prelude::*;
-use quadland_elevation::{ByteOrder, Encoding, Missing, Options, SampleType};
+use quadland_elevation::{ByteOrder, Encoding, Missing, Options, SampleType, length_named};
 
 use crate::convert::ToGlam;
 use crate::error::{Checked, require};
 
-const NAMES: &str = "height_range, cell_size, encoding, size, sample_type, byte_order, nodata_value and nodata";
+const NAMES: &str = "height_range, cell_size, encoding, size, sample_type, byte_order, nodata_value, nodata, height_unit and gap_height";
 
 /// The words that an option takes, with their meanings.
 pub type Choices<T> = &'static [(&'static str, T)];
@@ -36,6 +36,8 @@ pub fn overlay(mut options: Options, given: &AnyDictionary) -> Checked<Options> 
             "byte_order" => options.byte_order = Some(entry.choice(BYTE_ORDERS)?),
             "nodata_value" => options.nodata_value = Some(entry.number()?),
             "nodata" => options.nodata = entry.choice(NODATA_RULES)?,
+            "height_unit" => options.height_unit = Some(entry.length()?),
+            "gap_height" => options.gap_height = entry.number()? as f32,
             unknown => return Err(format_args!("unknown option `{unknown}`; the options are {NAMES}").into()),
         }
     }
@@ -62,6 +64,13 @@ impl Entry {
     fn number(&self) -> Checked<f64> {
         let whole = || self.value.try_to::<i64>().map(|number| number as f64);
         self.expect(self.value.try_to::<f64>().or_else(|_| whole()).ok(), "a number")
+    }
+
+    /// Metres, as a number or as the name of a unit.
+    fn length(&self) -> Checked<f64> {
+        let is_text = [VariantType::STRING, VariantType::STRING_NAME].contains(&self.value.get_type());
+        let metres = if is_text { length_named(&self.value.stringify().to_string()) } else { self.number().ok() };
+        self.expect(metres, "a unit such as \"metres\", \"feet\" or \"cm\", or the metres in one")
     }
 
     fn choice<T: Copy>(&self, choices: Choices<T>) -> Checked<T> {

@@ -1,45 +1,92 @@
 //! TIFF's compressions and predictors, as streams.
 
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead, BufReader, Cursor, Read};
 
 use flate2::bufread::ZlibDecoder;
+use glam::UVec2;
+use lzma_rust2::XzReader;
+use tiff::tags::Tag;
 use weezl::decode::Configuration;
 use weezl::{BitOrder, LzwStatus};
 
+use super::{Tags, explain, lerc};
 use crate::error::{Error, Result};
-use crate::sample::ByteOrder;
+use crate::formats::photo::Photo;
+use crate::pixels::Layout;
+use crate::sample::{ByteOrder, SampleType};
 
-#[derive(Clone, Copy)]
+const LERC_PARAMETERS: u16 = 50674;
+
+/// Twice what the strongest LZMA preset needs.
+const MOST_LZMA_KIB: u32 = 128 << 10;
+
+/// The limit on a chunk that cannot be streamed.
+const MOST_CHUNK_BYTES: u64 = 256 << 20;
+
 pub(super) enum Compression {
     None,
     Lzw,
     Deflate,
     PackBits,
     Zstd,
+    Lzma,
+    /// Inside another compression, or none.
+    Lerc(Box<Compression>),
+    /// With the tables that all chunks share, as a JPEG file of their own.
+    Jpeg(Vec<u8>),
+    WebP,
+}
+
+/// What a chunk holds. The last strip may have fewer rows.
+#[derive(Clone, Copy)]
+pub(super) struct Shape {
+    pub size: UVec2,
+    pub layout: Layout,
 }
 
 impl Compression {
-    pub fn from_tag(code: u64) -> Result<Self> {
-        let name = match code {
-            1 => return Ok(Self::None),
-            5 => return Ok(Self::Lzw),
-            8 | 32946 => return Ok(Self::Deflate),
-            32773 => return Ok(Self::PackBits),
-            50000 => return Ok(Self::Zstd),
-            6 | 7 => "JPEG".to_owned(),
-            34887 => "LERC".to_owned(),
-            34925 => "LZMA".to_owned(),
-            50001 => "WebP".to_owned(),
-            _ => format!("type {code}"),
-        };
-        Err(Error::Unsupported(format!("TIFF compression other than LZW, deflate, PackBits and zstd (this is {name})")))
+    pub fn from_tags(tags: &mut Tags) -> Result<Self> {
+        Ok(match tags.number(Tag::Compression, 1)? {
+            1 => Self::None,
+            5 => Self::Lzw,
+            7 => {
+                let tables = tags.0.find_tag(Tag::JPEGTables).map_err(explain)?;
+                Self::Jpeg(tables.map(|tables| tables.into_u8_vec()).transpose().map_err(explain)?.unwrap_or_default())
+            }
+            8 | 32946 => Self::Deflate,
+            32773 => Self::PackBits,
+            34887 => Self::Lerc(Box::new(match tags.numbers(Tag::from_u16_exhaustive(LERC_PARAMETERS))?.get(1) {
+                Some(1) => Self::Deflate,
+                Some(2) => Self::Zstd,
+                _ => Self::None,
+            })),
+            34925 => Self::Lzma,
+            50000 => Self::Zstd,
+            50001 => Self::WebP,
+            code => {
+                let name = match code {
+                    2..=4 => "fax",
+                    6 => "old-style JPEG",
+                    34712 => "JPEG 2000",
+                    50002 | 52546 => "JPEG XL",
+                    _ => "unknown",
+                };
+                return Err(Error::Unsupported(format!("TIFF compression of type {code} ({name})")));
+            }
+        })
     }
 
-    pub fn decompress<'a>(self, packed: impl BufRead + 'a) -> Result<Box<dyn Read + 'a>> {
+    /// With the others, the library that writes most files ignores the predictor's tag.
+    pub fn has_predictor(&self) -> bool {
+        matches!(self, Self::Lzw | Self::Deflate | Self::Zstd | Self::Lzma)
+    }
+
+    pub fn decompress<'a>(&self, mut packed: Box<dyn BufRead + 'a>, shape: Shape) -> Result<Box<dyn Read + 'a>> {
         Ok(match self {
-            Self::None => Box::new(packed),
+            Self::None => packed,
             Self::Deflate => Box::new(ZlibDecoder::new(packed)),
             Self::Zstd => Box::new(zstd::Decoder::with_buffer(packed)?),
+            Self::Lzma => Box::new(XzReader::new_mem_limit(packed, false, MOST_LZMA_KIB)),
             Self::PackBits => Box::new(PackBits { packed, left: 0, repeated: None }),
             Self::Lzw => {
                 // Without yielding, the decoder reads on into the padding of writers that give no end code.
@@ -47,7 +94,54 @@ impl Compression {
                     Configuration::with_tiff_size_switch(BitOrder::Msb, 8).with_yield_on_full_buffer(true).build();
                 Box::new(Lzw { packed, decoder })
             }
+            Self::Lerc(outer) => {
+                let blob = shape.read_packed(&mut outer.decompress(packed, shape)?)?;
+                Box::new(Cursor::new(lerc::decode(&blob, shape)?))
+            }
+            Self::WebP => Box::new(Cursor::new(shape.decode_photo(Photo::WebP, shape.read_packed(&mut packed)?)?)),
+            Self::Jpeg(tables) => {
+                let mut file = shape.read_packed(&mut packed)?;
+                // The tables take the place of the chunk's start marker, and lose their end marker.
+                if tables.len() > 2 && file.len() > 2 {
+                    file.splice(..2, tables[..tables.len() - 2].iter().copied());
+                }
+                Box::new(Cursor::new(shape.decode_photo(Photo::Jpeg, file)?))
+            }
         })
+    }
+}
+
+impl Shape {
+    /// Refuses a picture that would not fit the chunk, before it is decoded.
+    pub fn check(self, size: UVec2) -> Result<()> {
+        let fits = size.x == self.size.x && size.y <= self.size.y;
+        if fits { Ok(()) } else { Err(Error::damaged("a strip or tile is not of the size that the header says")) }
+    }
+
+    fn read_packed(self, packed: &mut dyn Read) -> Result<Vec<u8>> {
+        let bytes = self.size.as_u64vec2().element_product().saturating_mul(self.layout.pixel_bytes() as u64);
+        if bytes > MOST_CHUNK_BYTES {
+            let form = format!("a LERC, JPEG or WebP TIFF whose strips or tiles take over {MOST_CHUNK_BYTES} bytes");
+            return Err(Error::Unsupported(form));
+        }
+        let mut file = Vec::new();
+        packed.take(2 * bytes + (1 << 20)).read_to_end(&mut file)?;
+        Ok(file)
+    }
+
+    fn decode_photo(self, format: Photo, file: Vec<u8>) -> Result<Vec<u8>> {
+        if self.layout.sample_type != SampleType::U8 {
+            return Err(Error::Unsupported("a JPEG or WebP TIFF of more than 8 bits".to_owned()));
+        }
+        let mut source = Cursor::new(file);
+        let mut input = BufReader::new(&mut source as _);
+        let picture = format.start(&mut input)?;
+        self.check(picture.size)?;
+        // WebP drops an alpha band that is all opaque.
+        let bands = picture.layout.bands;
+        let padded = |pixel: &[u8]| std::array::from_fn::<u8, 4, _>(|band| *pixel.get(band).unwrap_or(&u8::MAX));
+        let pixels = picture.into_pixels()?;
+        Ok(pixels.chunks_exact(bands).flat_map(|pixel| padded(pixel).into_iter().take(self.layout.bands)).collect())
     }
 }
 

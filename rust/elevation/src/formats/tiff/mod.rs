@@ -6,68 +6,168 @@
 mod chunks;
 mod codec;
 mod geo;
+mod keys;
+mod lerc;
 
+use std::io::{BufReader, Cursor};
+
+use glam::UVec2;
 use tiff::TiffError;
-use tiff::decoder::Decoder;
 use tiff::tags::Tag;
 
 use self::chunks::Chunks;
 use self::geo::GeoTags;
-use super::Input;
+use super::{Access, Context, Decoder, Header, Input, Values};
 use crate::error::{Error, Result};
 use crate::grid::Grid;
-use crate::options::{Encoding, Options};
-use crate::pixels::{Converter, Units};
+use crate::options::Encoding;
+use crate::pixels::{Conversion, Converter, Layout};
+use crate::window::Window;
 
 const WHITE_IS_ZERO: u64 = 0;
 const RGB: u64 = 2;
 const PALETTE: u64 = 3;
+const YCBCR: u64 = 6;
 
-/// The bits of `NewSubfileType` that mark an overview and a mask.
-const NOT_THE_MAIN_IMAGE: u64 = 0b101;
+/// The bits of `NewSubfileType`.
+const OVERVIEW: u64 = 0b001;
+const MASK: u64 = 0b100;
+
+/// The two kinds of alpha in `ExtraSamples`.
+const ALPHA: [u64; 2] = [1, 2];
+
+/// A mask follows the image or its overviews. This stops the search in a file of many pages.
+const MOST_IMAGES: usize = 64;
 
 const LONGEST_TEXT: u64 = 4 << 20;
 
-/// The tags of the full-size image.
-struct Tags<'file, 'source>(Decoder<&'file mut Input<'source>>);
+/// The tags of one image in a file.
+struct Tags<'file, 'source>(tiff::decoder::Decoder<&'file mut Input<'source>>);
 
-pub(super) fn read(input: &mut Input, length: u64, options: &Options) -> Result<Grid> {
+struct Image {
+    chunks: Chunks,
+    /// The planes to read, whose bands together have `layout`.
+    planes: Vec<usize>,
+    layout: Layout,
+    /// GDAL leaves out chunks that are all nodata, or all zero if the file has no nodata value.
+    has_nodata: bool,
+    mask: Option<Chunks>,
+}
+
+/// A `.msk` file: a TIFF that is zero where the map beside it has no samples.
+pub(crate) struct Mask {
+    file: Vec<u8>,
+    chunks: Chunks,
+}
+
+pub(super) fn open(input: &mut Input, length: u64, context: &Context) -> Result<Header> {
     let mut tags = Tags::open(input)?;
-    let (columns, rows) = tags.0.dimensions().map_err(explain)?;
-    Grid::check_size(columns.into(), rows.into())?;
+    let size = tags.size()?;
+    context.check_size(size.x.into(), size.y.into())?;
     let chunks = Chunks::from_tags(&mut tags, length)?;
     let geo = GeoTags::read(&mut tags)?;
 
-    let photometric = tags.number(Tag::PhotometricInterpretation, 1)?;
-    if photometric > PALETTE {
-        return Err(Error::Unsupported("a TIFF in CMYK, YCbCr or Lab colour".to_owned()));
-    }
-    let is_picture = photometric == RGB && chunks.sample_type.white().is_some() && chunks.sample_type.bytes() <= 2;
-    let is_color = chunks.bands >= 3 && (is_picture || options.encoding != Encoding::Grey);
-    let units = match geo.units().unwrap_or(Units::usual_for(chunks.sample_type)) {
-        Units::Shades { black, white } if photometric == WHITE_IS_ZERO => Units::Shades { black: white, white: black },
-        Units::Shades { .. } if photometric == PALETTE && !tags.has_plain_palette()? => {
-            return Err(Error::Unsupported("a TIFF picture with a palette (save it as greyscale)".to_owned()));
-        }
-        units => units,
+    let photometric = match tags.number(Tag::PhotometricInterpretation, 1)? {
+        YCBCR if chunks.is_jpeg() => RGB,
+        photometric @ ..=PALETTE => photometric,
+        _ => return Err(Error::Unsupported("a TIFF in CMYK, YCbCr or Lab colour".to_owned())),
     };
-    let mut converter = Converter::new(chunks.layout(is_color), units, geo.nodata, options)?;
+    let values = match chunks.white().filter(|_| !geo.is_survey()) {
+        None => Values::Heights,
+        Some(white) if photometric == WHITE_IS_ZERO => Values::Shades { black: white, white: 0.0 },
+        Some(_) if photometric == PALETTE && !tags.has_plain_palette()? => Values::Palette,
+        Some(white) => Values::Shades { black: 0.0, white },
+    };
+    let is_picture = photometric == RGB && chunks.white().is_some_and(|white| white <= 65_535.0);
+    let is_color = chunks.bands >= 3 && (is_picture || context.options.encoding != Encoding::Grey);
+    let extra = tags.numbers(Tag::ExtraSamples)?;
+    let alpha = extra.iter().position(|kind| ALPHA.contains(kind)).map(|at| chunks.bands - extra.len() + at);
+    let (planes, layout) = chunks.select(is_color, alpha.filter(|&band| band > 0));
+    layout.check(context.options.encoding)?;
 
-    let mut grid = Grid::new(columns.into(), rows.into())?;
-    grid.placement = geo.placement(columns, rows);
-    chunks.read(input, is_color, geo.nodata.is_some(), |column, row, width, pixels| {
-        converter.convert(pixels, &mut grid.row_mut(row)[column..column + width])
-    })?;
-    Ok(grid)
+    // Files with junk after their image have always been read.
+    let (mask, warning) = match tags.find_mask(size) {
+        Ok(true) => (Some(Chunks::from_tags(&mut tags, length)?), None),
+        Ok(false) => (None, None),
+        Err(_) => (None, Some("what follows its first image is damaged or cut off, so any mask is lost".to_owned())),
+    };
+    let description = geo.description();
+    let image = Image { chunks, planes, layout, has_nodata: description.nodata.is_some(), mask };
+    Ok(Header { warnings: warning.into_iter().collect(), ..Header::new(size, values, description, image) })
+}
+
+impl Decoder for Image {
+    fn access(&self) -> Access {
+        let mut all = std::iter::once(&self.chunks).chain(&self.mask);
+        all.find_map(Chunks::block_size).map_or(Access::Anywhere, Access::Blocks)
+    }
+
+    fn decode(&self, input: &mut Input, conversion: &Conversion, window: &Window) -> Result<Grid> {
+        let mut converter = Converter::new(self.layout, conversion)?;
+        let mut grid = Grid::for_window(window)?;
+        self.chunks.read(input, window, &self.planes, self.has_nodata, |row, columns, pixels| {
+            converter.convert(pixels, &mut grid.row_mut(row)[columns])
+        })?;
+        self.mask.iter().try_for_each(|mask| clear_masked(mask, input, window, &mut grid))?;
+        Ok(grid)
+    }
+}
+
+impl Mask {
+    pub fn new(file: Vec<u8>, size: UVec2) -> Result<Self> {
+        let mut source = Cursor::new(&file);
+        let mut input: Input = BufReader::new(&mut source);
+        let mut tags = Tags::open(&mut input)?;
+        if tags.size()? != size {
+            return Err(Error::Unrecognised("its size is not the map's".to_owned()));
+        }
+        let chunks = Chunks::from_tags(&mut tags, file.len() as u64)?;
+        Ok(Self { file, chunks })
+    }
+
+    pub fn apply(&self, window: &Window, grid: &mut Grid) -> Result<()> {
+        clear_masked(&self.chunks, &mut BufReader::new(&mut Cursor::new(&self.file)), window, grid)
+    }
+}
+
+fn clear_masked(mask: &Chunks, input: &mut Input, window: &Window, grid: &mut Grid) -> Result<()> {
+    let (planes, layout) = mask.select(false, None);
+    mask.read(input, window, &planes, false, |row, columns, pixels| {
+        let pixels = pixels.chunks_exact(layout.pixel_bytes()).zip(&mut grid.row_mut(row)[columns]);
+        pixels.filter(|(pixel, _)| pixel.iter().all(|&byte| byte == 0)).for_each(|(_, height)| *height = f32::NAN);
+        Ok(())
+    })
 }
 
 impl<'file, 'source> Tags<'file, 'source> {
+    /// Stops at the full-size image.
     fn open(input: &'file mut Input<'source>) -> Result<Self> {
-        let mut tags = Self(Decoder::new(input).map_err(explain)?);
-        while tags.number(Tag::NewSubfileType, 0)? & NOT_THE_MAIN_IMAGE != 0 && tags.0.more_images() {
+        let mut tags = Self(tiff::decoder::Decoder::new(input).map_err(explain)?);
+        while tags.number(Tag::NewSubfileType, 0)? & (OVERVIEW | MASK) != 0 && tags.0.more_images() {
             tags.0.next_image().map_err(explain)?;
         }
         Ok(tags)
+    }
+
+    /// Moves on to the mask of the image of `size`, if there is one.
+    fn find_mask(&mut self, size: UVec2) -> Result<bool> {
+        for _ in 0..MOST_IMAGES {
+            if !self.0.more_images() {
+                break;
+            }
+            self.0.next_image().map_err(explain)?;
+            match self.number(Tag::NewSubfileType, 0)? & (OVERVIEW | MASK) {
+                MASK if self.size()? == size => return Ok(true),
+                // What follows belongs to the next page.
+                0 => break,
+                _ => {}
+            }
+        }
+        Ok(false)
+    }
+
+    fn size(&mut self) -> Result<UVec2> {
+        Ok(self.0.dimensions().map_err(explain)?.into())
     }
 
     fn numbers(&mut self, tag: Tag) -> Result<Vec<u64>> {

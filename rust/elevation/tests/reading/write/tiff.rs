@@ -205,7 +205,9 @@ impl Tiff {
 
     fn predict(&self, row: &[f64], bands: usize) -> Vec<u8> {
         let (big_endian, bytes) = (raw(row, self.sample_type, ByteOrder::Big), self.sample_bytes());
-        let (numbers, width): (Vec<usize>, _) = match self.predictor {
+        // Without compression, or with PackBits, the tag is written but means nothing.
+        let predictor = if matches!(self.compression, 1 | 32773) { 1 } else { self.predictor };
+        let (numbers, width): (Vec<usize>, _) = match predictor {
             1 => return raw(row, self.sample_type, self.order),
             2 => (
                 big_endian

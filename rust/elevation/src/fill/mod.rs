@@ -4,6 +4,9 @@
 //! starts from that coarser map, and then relaxes towards its neighbours, which joins the patch to the rim of its gap.
 //! Every step takes a weighted mean, so no height leaves the range of the known ones.
 
+mod by_window;
+
+pub(crate) use self::by_window::Filler;
 use crate::error::{Error, Result};
 
 /// Relaxation passes at each level. The coarser levels have done the long-range work, so a few are enough.
@@ -11,17 +14,26 @@ const SWEEPS: usize = 8;
 
 /// Replaces every NaN in `heights`, which has rows of `columns`.
 pub(crate) fn fill_missing(heights: &mut [f32], columns: usize) -> Result<()> {
-    if !heights.iter().any(|height| height.is_nan()) {
+    if !has_missing(heights) {
         return Ok(());
     }
     if heights.len() == 1 {
         return Err(Error::AllMissing);
     }
+    let mut coarse = halve(heights, columns);
+    fill_missing(&mut coarse, columns.div_ceil(2))?;
+    fill_from(&coarse, heights, columns);
+    Ok(())
+}
+
+fn has_missing(heights: &[f32]) -> bool {
+    heights.iter().any(|height| height.is_nan())
+}
+
+/// Replaces every NaN in `heights`, given the filled map of half the size.
+fn fill_from(coarse: &[f32], heights: &mut [f32], columns: usize) {
     let missing: Vec<bool> = heights.iter().map(|height| height.is_nan()).collect();
     let coarse_columns = columns.div_ceil(2);
-    let mut coarse = halve(heights, columns);
-    fill_missing(&mut coarse, coarse_columns)?;
-
     let (rows, coarse_rows) = (heights.len() / columns, coarse.len() / coarse_columns);
     for_each_missing(&missing, columns, |x, z| {
         let ([near_x, far_x], [near_z, far_z]) = (covering(x, coarse_columns), covering(z, coarse_rows));
@@ -37,7 +49,6 @@ pub(crate) fn fill_missing(heights: &mut [f32], columns: usize) -> Result<()> {
             heights[z * columns + x] = ((beside + above_and_below) / 4.0) as f32;
         });
     }
-    Ok(())
 }
 
 /// The mean of the known heights in each block of 2 x 2, or NaN where there is none.
