@@ -1,83 +1,100 @@
 extends Node3D
-## Draws an OcTree that is split round a knot of points, and picks its smallest leaf under the mouse.
+## A town that is nothing but an OcTree's values. A drone flies between its buildings, and through the holes that you
+## blast in them.
 
 const TITLE: String = "Octree"
-const KEYS: String = "Mouse: pick a leaf   Up, Down: depth   Space: balance"
+const KEYS: String = "Left mouse: blast a hole   Right mouse: move the goal   Space: show cells"
 
-const POINT_COUNT := 1500
+const TOWN := AABB(Vector3(-64, 0, -64), Vector3(128, 128, 128))
+const SOLID := 1
+const BLAST_RADIUS := 6.0
+const DRONE_RADIUS := 1.2
+const DRONE_SPEED := 14.0
 
 var tree := OcTree.new()
-var picked: OcTreeOctant
-var is_balanced := false
+var goal := Vector3(-58, 22, 50)
+## The drone's whole way, from where it was when that was found.
+var path := PackedVector3Array()
 
-var _points := PackedVector3Array()
+var _next_turn := 0
 
+@onready var drone: Node3D = %Drone
 @onready var _pivot: Node3D = %Pivot
 @onready var _camera: Camera3D = %Camera
-@onready var _lines: MeshInstance3D = %Lines
-@onready var _dots: MeshInstance3D = %Points
-@onready var _highlight: MeshInstance3D = %Picked
+@onready var _town: MeshInstance3D = %Town
+@onready var _cells: MeshInstance3D = %Cells
+@onready var _trail: MultiMeshInstance3D = %Trail
 
 
 func _ready() -> void:
-	for index: int in POINT_COUNT:
-		var turn := TAU * index / POINT_COUNT
-		_points.append(Vector3(0.6 + 0.3 * cos(3.0 * turn), 0.55 * sin(3.0 * turn), 0).rotated(Vector3.UP, 2.0 * turn))
-	var arrays := []
-	arrays.resize(Mesh.ARRAY_MAX)
-	arrays[Mesh.ARRAY_VERTEX] = _points
-	_dots.mesh = _to_mesh(Mesh.PRIMITIVE_POINTS, arrays)
-
 	tree.root = OcTreeOctant.new()
-	tree.maximum_depth = 5
-	_split()
+	tree.root.center = TOWN.get_center()
+	tree.root.span = TOWN.size.x / 2.0
+	tree.maximum_depth = 7
+	tree.fill_box(AABB(TOWN.position, Vector3(128, 4, 128)), SOLID)
+	var random := RandomNumberGenerator.new()
+	random.seed = 3
+	for x: int in range(-52, 50, 22):
+		for z: int in range(-52, 50, 22):
+			var size := Vector3(random.randi_range(10, 16), random.randi_range(14, 42), random.randi_range(10, 16))
+			tree.fill_box(AABB(Vector3(x, 0, z), size), SOLID)
+	_draw_town()
+	_find_path()
 
 
 func _process(delta: float) -> void:
-	_pivot.rotate_y(0.15 * delta)
+	_pivot.rotate_y(0.05 * delta)
+	if _next_turn < path.size():
+		drone.position = drone.position.move_toward(path[_next_turn], DRONE_SPEED * delta)
+		_next_turn += int(drone.position == path[_next_turn])
+	elif not path.is_empty():
+		goal = path[0]
+		_find_path()
 
 
 func _unhandled_input(event: InputEvent) -> void:
-	if event is InputEventMouseMotion:
-		_pick((event as InputEventMouseMotion).position)
+	var click := event as InputEventMouseButton
+	if event.is_action_pressed("ui_select"):
+		_cells.visible = not _cells.visible
+		_draw_town()
+	if click == null or not click.pressed:
 		return
-	if event.is_action_pressed("ui_up"):
-		tree.maximum_depth = mini(tree.maximum_depth + 1, 8)
-	elif event.is_action_pressed("ui_down"):
-		tree.maximum_depth = maxi(tree.maximum_depth - 1, 0)
-	elif event.is_action_pressed("ui_select"):
-		is_balanced = not is_balanced
-	else:
-		return
-	_split()
+	var hit := tree.raycast(_camera.project_ray_origin(click.position), _camera.project_ray_normal(click.position))
+	if hit and click.button_index == MOUSE_BUTTON_LEFT:
+		tree.fill_ball(hit.position, BLAST_RADIUS, 0)
+		_draw_town()
+		_find_path()
+	elif hit and click.button_index == MOUSE_BUTTON_RIGHT:
+		goal = hit.position + hit.normal * 2.0 * DRONE_RADIUS
+		_find_path()
 
 
 func get_statistics() -> String:
-	return "%d cells, depth %d%s" % [tree.cell_count(), tree.find_depth(), ", balanced" if is_balanced else ""]
+	return "%d cells; %s" % [tree.cell_count(), "%d turns" % (path.size() - 2) if path else "no way to the goal"]
 
 
-func _split() -> void:
-	tree.merge_cell(tree.root)
-	tree.split_on_points(_points)
-	if is_balanced:
-		tree.balance()
-	_lines.mesh = _to_mesh(Mesh.PRIMITIVE_LINES, tree.gen_arrays())
-	_highlight.hide()
+func _draw_town() -> void:
+	var surface := SurfaceTool.new()
+	surface.begin(Mesh.PRIMITIVE_TRIANGLES)
+	surface.set_smooth_group(-1)
+	for corner: Vector3 in tree.gen_faces(TOWN):
+		surface.set_color(Color.DARK_SLATE_GRAY.lerp(Color.WHEAT, (corner.y - 4.0) / 38.0))
+		surface.add_vertex(corner)
+	surface.generate_normals()
+	_town.mesh = surface.commit()
+	if _cells.visible:
+		var lines := ArrayMesh.new()
+		lines.add_surface_from_arrays(Mesh.PRIMITIVE_LINES, tree.gen_arrays())
+		_cells.mesh = lines
 
 
-func _pick(screen_point: Vector2) -> void:
-	picked = null
-	var origin := _camera.project_ray_origin(screen_point)
-	for leaf: OcTreeOctant in tree.cells_that_intersect_ray(origin, _camera.project_ray_normal(screen_point)):
-		if picked == null or leaf.span < picked.span:
-			picked = leaf
-	_highlight.visible = picked != null
-	if picked:
-		_highlight.position = picked.center
-		_highlight.scale = Vector3.ONE * 2.0 * picked.span
-
-
-func _to_mesh(primitive: Mesh.PrimitiveType, arrays: Array) -> ArrayMesh:
-	var mesh := ArrayMesh.new()
-	mesh.add_surface_from_arrays(primitive, arrays)
-	return mesh
+func _find_path() -> void:
+	path = tree.find_path(drone.position, goal, DRONE_RADIUS)
+	_next_turn = 1
+	var beads := PackedVector3Array()
+	for turn: int in range(1, path.size()):
+		for step: int in ceili(path[turn - 1].distance_to(path[turn])):
+			beads.append(path[turn - 1].move_toward(path[turn], step))
+	_trail.multimesh.instance_count = beads.size()
+	for bead: int in beads.size():
+		_trail.multimesh.set_instance_transform(bead, Transform3D(Basis(), beads[bead]))

@@ -15,7 +15,7 @@ macro_rules! ray_results {
         #[derive(GodotClass)]
         #[class(no_init, base = RefCounted)]
         pub struct $Hit {
-            /// The id of the object that was hit, or -1 for a terrain.
+            /// The id of the object that was hit, the value of a tree's leaf, or -1 for a terrain.
             #[var(get = get_id, no_set)]
             id: PhantomVar<i64>,
             /// The object's data at the time of the hit, or the terrain that was hit.

@@ -5,6 +5,9 @@ use std::array;
 /// No cell is deeper than this, so that its coordinates fit 32 bits.
 pub const DEPTH_LIMIT: u8 = 31;
 
+/// The index of a cell that no tree stores, and that every tree therefore takes for a leaf.
+const UNSTORED: u32 = u32::MAX;
+
 /// A handle to a cell of a [`Tree`](crate::Tree). It is good until that cell is merged away.
 ///
 /// A stale handle, or one from another tree, never harms a tree: edits ignore it, and reads give arbitrary answers.
@@ -48,6 +51,19 @@ impl<const D: usize> Cell<D> {
                 self.coordinates[axis] << 1 | u32::from(slot & axis_bit::<D>(axis) != 0)
             }),
         }
+    }
+
+    pub(crate) fn unstored(depth: u8, coordinates: [u32; D]) -> Self {
+        Self { index: UNSTORED, depth, coordinates }
+    }
+
+    /// The place of the child that a leaf would have.
+    pub(crate) fn unstored_child(self, slot: usize) -> Self {
+        Self { index: UNSTORED, ..self.child(0, slot) }
+    }
+
+    pub(crate) fn is_stored(self) -> bool {
+        self.index != UNSTORED
     }
 
     /// Which child of its parent this is.

@@ -34,4 +34,19 @@ pub enum Error {
     /// A picture has no pixels, too few pixels, or no area.
     #[error("{0}")]
     Picture(String),
+    /// A fill would have passed the limit on cells. Nothing has changed.
+    #[error("the border needs more cells than maximum_cells, which is {limit}; raise that, or lower maximum_depth")]
+    FillTooLarge {
+        /// How many cells the tree may have.
+        limit: usize,
+    },
+    /// A search for a path gave up.
+    #[error("the search passed its limit of {limit} places; lower maximum_depth, or search in stages")]
+    SearchTooLarge {
+        /// How many places a search may hold.
+        limit: usize,
+    },
+    /// Bytes do not hold a tree of this kind.
+    #[error("the bytes {0}")]
+    Bytes(String),
 }

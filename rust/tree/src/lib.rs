@@ -16,6 +16,9 @@
 //! # Ok::<(), quadland_tree::Error>(())
 //! ```
 //!
+//! Each leaf has a value: 0 is empty, and any other is solid. [`Tree::fill`] sets them, and [`Tree::raycast`],
+//! [`Tree::find_path`], [`QuadTree::outline`] and [`OcTree::faces`] go by them.
+//!
 //! Cells are closed boxes, and a point on an inner border belongs to the lower cell. A child's index is `2x + y` in 2D
 //! and `4y + 2x + z` in 3D. Lists are in pre-order unless stated.
 
@@ -23,28 +26,42 @@
 
 mod adjacency;
 mod balance;
+mod border;
 mod bounds;
+mod bytes;
 mod cell;
 mod error;
+mod fill;
 mod links;
 mod neighbors;
+mod path;
 mod picture;
 mod points;
 mod query;
+mod raster;
 mod ray;
+mod raycast;
 mod split;
 mod tree;
+mod values;
 mod walk;
+mod z_order;
 
 pub use bounds::{Bounds, Region};
 pub use cell::{Cell, DEPTH_LIMIT};
 pub use error::Error;
+#[doc(hidden)]
+pub use fill::Stencil;
+pub use fill::{Ball, Polygon, Shape};
 pub use links::Links;
 pub use picture::{Picture, Pixels};
 pub use query::Layer;
+pub use raycast::Hit;
 pub use split::Limits;
 pub use tree::Tree;
 pub use walk::Cursor;
+#[doc(hidden)]
+pub use z_order::ZCell;
 
 /// A tree of squares, each a leaf or split in four.
 pub type QuadTree = Tree<2>;

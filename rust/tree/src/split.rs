@@ -3,7 +3,7 @@
 use crate::{Bounds, Cell, DEPTH_LIMIT, Error, Tree};
 
 /// No tree has more cells than this, so that indices and counts fit a signed 32-bit integer.
-const CELL_LIMIT: usize = i32::MAX as usize;
+pub(crate) const CELL_LIMIT: usize = i32::MAX as usize;
 
 /// How far a split may go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +33,10 @@ impl Limits {
     pub fn cells(self, maximum_cells: usize) -> Self {
         Self { maximum_cells, ..self }
     }
+
+    pub(crate) fn most_cells(self) -> usize {
+        self.maximum_cells.min(CELL_LIMIT)
+    }
 }
 
 impl<const D: usize> Tree<D> {
@@ -47,7 +51,7 @@ impl<const D: usize> Tree<D> {
     /// # Errors
     /// [`Error::TooManyCells`] if it would not.
     pub fn check_room(&self, limits: Limits) -> Result<(), Error> {
-        let (count, limit) = (self.cell_count(), limits.maximum_cells.min(CELL_LIMIT));
+        let (count, limit) = (self.cell_count(), limits.most_cells());
         if count + Cell::<D>::CHILDREN > limit { Err(Error::TooManyCells { count, limit }) } else { Ok(()) }
     }
 

@@ -2,18 +2,18 @@
 
 use crate::{Bounds, Cell, Error};
 
-/// The first child of a leaf. Index 0 is the root, which is no cell's child.
-const NO_CHILDREN: u32 = 0;
+/// Set in a leaf's word, whose low half is then its value. Any other cell's word is the index of its first child.
+const LEAF: u32 = 1 << 31;
 
 /// A region tree of `D` dimensions, 2 or 3.
 ///
-/// Siblings are stored together, and a cell stores only where its children are: about 6 bytes a cell in all. Its place
-/// follows from the way down to it, so moving the root moves every cell at no cost.
+/// Siblings are stored together, and a cell stores only where its children are, or its value: about 6 bytes a cell in
+/// all. Its place follows from the way down to it, so moving the root moves every cell at no cost.
 #[derive(Clone, Debug)]
 pub struct Tree<const D: usize> {
     root: Bounds<D>,
     /// For each cell. After the root come the broods, of `CHILDREN` cells each.
-    first_child: Vec<u32>,
+    words: Vec<u32>,
     /// For each brood, what is below its parent.
     summaries: Vec<Summary>,
     /// The first cells of broods that were merged away.
@@ -22,28 +22,33 @@ pub struct Tree<const D: usize> {
     splits: Option<Vec<Cell<D>>>,
 }
 
-/// What is below a cell. It lets counts, ranks and levels be found without visiting every cell.
+/// What is below a cell. It lets counts, ranks, levels and solids be found without visiting every cell.
 #[derive(Clone, Copy, Debug)]
 struct Summary {
     leaves: u32,
     height: u8,
+    contents: Contents,
 }
 
 impl Summary {
-    const LEAF: Self = Self { leaves: 1, height: 0 };
+    const fn of_leaf(value: u16) -> Self {
+        Self { leaves: 1, height: 0, contents: if value == 0 { Contents::Empty } else { Contents::Solid } }
+    }
+}
+
+/// Whether the leaves at or below a cell all have the value 0, all have others, or are of both kinds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Contents {
+    Empty,
+    Solid,
+    Mixed,
 }
 
 impl<const D: usize> From<Bounds<D>> for Tree<D> {
     /// A tree of one cell, with the centre and span of `bounds`.
     fn from(bounds: Bounds<D>) -> Self {
         const { assert!(D == 2 || D == 3, "a tree has two or three dimensions") };
-        Self {
-            root: bounds.of(Cell::ROOT),
-            first_child: vec![NO_CHILDREN],
-            summaries: Vec::new(),
-            free: Vec::new(),
-            splits: None,
-        }
+        Self { root: bounds.of(Cell::ROOT), words: vec![LEAF], summaries: Vec::new(), free: Vec::new(), splits: None }
     }
 }
 
@@ -69,7 +74,7 @@ impl<const D: usize> Tree<D> {
 
     /// The number of cells, inner ones included, in constant time.
     pub fn cell_count(&self) -> usize {
-        self.first_child.len() - self.free.len() * Cell::<D>::CHILDREN
+        self.words.len() - self.free.len() * Cell::<D>::CHILDREN
     }
 
     /// The number of leaves, in constant time.
@@ -84,21 +89,21 @@ impl<const D: usize> Tree<D> {
 
     /// The bytes that the tree has allocated.
     pub fn memory_usage(&self) -> usize {
-        (self.first_child.capacity() + self.free.capacity()) * size_of::<u32>()
+        (self.words.capacity() + self.free.capacity()) * size_of::<u32>()
             + self.summaries.capacity() * size_of::<Summary>()
     }
 
     /// Whether the cell has no children.
     #[inline]
     pub fn is_leaf(&self, cell: Cell<D>) -> bool {
-        self.first_child_of(cell) == NO_CHILDREN
+        self.word(cell) & LEAF != 0
     }
 
     /// The cell's children in order: all of them, or none.
     #[inline]
     pub fn children(&self, cell: Cell<D>) -> impl DoubleEndedIterator<Item = Cell<D>> + ExactSizeIterator + use<D> {
-        let first = self.first_child_of(cell);
-        let count = if first == NO_CHILDREN { 0 } else { Cell::<D>::CHILDREN };
+        let first = self.word(cell);
+        let count = if self.is_leaf(cell) { 0 } else { Cell::<D>::CHILDREN };
         (0..count).map(move |slot| cell.child(first, slot))
     }
 
@@ -113,15 +118,16 @@ impl<const D: usize> Tree<D> {
         Some(self.deepest_at(cell.depth, cell.coordinates)).filter(|found| found.depth == cell.depth)
     }
 
-    /// Removes every cell below this one, and says whether there were any.
+    /// Removes every cell below this one, and says whether there were any. It keeps the value that covered most.
     pub fn merge(&mut self, cell: Cell<D>) -> bool {
         if self.is_leaf(cell) || !self.holds(cell) {
             return false;
         }
+        let value = self.value(cell);
         if cell == Cell::ROOT {
-            *self = Self::from(self.root);
+            self.reset(value);
         } else {
-            self.prune(cell);
+            self.make_leaf(cell, value);
             self.summarize_path(Cell::ROOT, cell);
         }
         true
@@ -132,6 +138,20 @@ impl<const D: usize> Tree<D> {
     pub fn record_splits<T>(&mut self, edit: impl FnOnce(&mut Self) -> T) -> (T, Vec<Cell<D>>) {
         self.splits = Some(Vec::new());
         (edit(self), self.splits.take().unwrap_or_default())
+    }
+
+    /// A tree of one cell, with room for this many.
+    pub(crate) fn with_capacity(root: Bounds<D>, cells: usize) -> Self {
+        let mut tree = Self::from(root);
+        tree.words.reserve_exact(cells - 1);
+        tree.summaries.reserve_exact(cells >> D);
+        tree
+    }
+
+    /// Makes the root a leaf, and gives back the memory of all other cells.
+    pub(crate) fn reset(&mut self, value: u16) {
+        *self = Self::from(self.root);
+        self.make_leaf(Cell::ROOT, value);
     }
 
     pub(crate) fn root_bounds(&self) -> &Bounds<D> {
@@ -145,8 +165,7 @@ impl<const D: usize> Tree<D> {
 
     #[inline]
     pub(crate) fn child(&self, cell: Cell<D>, slot: usize) -> Option<Cell<D>> {
-        let first = self.first_child_of(cell);
-        (first != NO_CHILDREN).then(|| cell.child(first, slot))
+        (!self.is_leaf(cell)).then(|| cell.child(self.word(cell), slot))
     }
 
     /// The cell with these coordinates at this depth, or else the leaf that covers its place.
@@ -169,15 +188,27 @@ impl<const D: usize> Tree<D> {
         self.summary(cell).height
     }
 
-    /// Gives a leaf its children. The caller must then summarize it and its ancestors.
+    #[inline]
+    pub(crate) fn contents(&self, cell: Cell<D>) -> Contents {
+        self.summary(cell).contents
+    }
+
+    /// A leaf's value, or 0 for any other cell.
+    #[inline]
+    pub(crate) fn leaf_value(&self, cell: Cell<D>) -> u16 {
+        if self.is_leaf(cell) { self.word(cell) as u16 } else { 0 }
+    }
+
+    /// Gives a leaf its children, which inherit its value. The caller must then summarize it and its ancestors.
     pub(crate) fn sprout(&mut self, leaf: Cell<D>) {
         let first = self.free.pop().unwrap_or_else(|| {
-            let first = self.first_child.len() as u32;
-            append(&mut self.first_child, Cell::<D>::CHILDREN, NO_CHILDREN);
-            append(&mut self.summaries, 1, Summary::LEAF);
+            let first = self.words.len() as u32;
+            append(&mut self.words, Cell::<D>::CHILDREN, LEAF);
+            append(&mut self.summaries, 1, Summary::of_leaf(0));
             first
         });
-        self.first_child[leaf.index()] = first;
+        let word = std::mem::replace(&mut self.words[leaf.index()], first);
+        self.words[first as usize..][..Cell::<D>::CHILDREN].fill(word);
         if let Some(splits) = &mut self.splits {
             splits.push(leaf);
         }
@@ -185,15 +216,15 @@ impl<const D: usize> Tree<D> {
 
     /// Brings a cell's summary up to date with its children's.
     pub(crate) fn summarize(&mut self, cell: Cell<D>) {
-        if self.is_leaf(cell) {
-            return;
+        let totals = self.children(cell).map(|child| self.summary(child)).reduce(|a, b| Summary {
+            leaves: a.leaves + b.leaves,
+            height: a.height.max(b.height),
+            contents: if a.contents == b.contents { a.contents } else { Contents::Mixed },
+        });
+        if let Some(totals) = totals {
+            let brood = Self::brood(self.word(cell));
+            self.summaries[brood] = Summary { height: totals.height + 1, ..totals };
         }
-        let mut total = Summary { leaves: 0, height: 0 };
-        for child in self.children(cell).map(|child| self.summary(child)) {
-            total = Summary { leaves: total.leaves + child.leaves, height: total.height.max(child.height + 1) };
-        }
-        let brood = Self::brood(self.first_child_of(cell));
-        self.summaries[brood] = total;
     }
 
     /// Splits one leaf, and updates the summaries above it.
@@ -202,7 +233,7 @@ impl<const D: usize> Tree<D> {
         self.summarize(leaf);
         let mut ancestor = Cell::ROOT;
         while ancestor.depth < leaf.depth {
-            let first = self.first_child_of(ancestor);
+            let first = self.word(ancestor);
             let summary = &mut self.summaries[Self::brood(first)];
             summary.leaves += Cell::<D>::CHILDREN as u32 - 1;
             summary.height = summary.height.max(leaf.depth + 1 - ancestor.depth);
@@ -210,7 +241,7 @@ impl<const D: usize> Tree<D> {
         }
     }
 
-    fn summarize_path(&mut self, from: Cell<D>, to: Cell<D>) {
+    pub(crate) fn summarize_path(&mut self, from: Cell<D>, to: Cell<D>) {
         if from.depth < to.depth
             && let Some(next) = self.child(from, from.slot_towards(to.depth, to.coordinates))
         {
@@ -219,27 +250,35 @@ impl<const D: usize> Tree<D> {
         }
     }
 
-    fn prune(&mut self, cell: Cell<D>) {
-        for child in self.children(cell) {
-            self.prune(child);
-        }
-        let first = std::mem::replace(&mut self.first_child[cell.index()], NO_CHILDREN);
-        if first != NO_CHILDREN {
-            self.free.push(first);
+    /// Frees whatever is below a cell, and gives it a value. The caller must then summarize its ancestors.
+    #[inline]
+    pub(crate) fn make_leaf(&mut self, cell: Cell<D>, value: u16) {
+        let word = std::mem::replace(&mut self.words[cell.index()], LEAF | u32::from(value));
+        if word & LEAF == 0 {
+            self.free_brood(word);
         }
     }
 
+    /// The words of a freed brood become leaves, so that a stale handle leads nowhere.
+    fn free_brood(&mut self, first: u32) {
+        for index in (first as usize..).take(Cell::<D>::CHILDREN) {
+            let word = std::mem::replace(&mut self.words[index], LEAF);
+            if word & LEAF == 0 {
+                self.free_brood(word);
+            }
+        }
+        self.free.push(first);
+    }
+
     #[inline]
-    fn first_child_of(&self, cell: Cell<D>) -> u32 {
-        self.first_child.get(cell.index()).copied().unwrap_or(NO_CHILDREN)
+    fn word(&self, cell: Cell<D>) -> u32 {
+        self.words.get(cell.index()).copied().unwrap_or(LEAF)
     }
 
     #[inline]
     fn summary(&self, cell: Cell<D>) -> Summary {
-        match self.first_child_of(cell) {
-            NO_CHILDREN => Summary::LEAF,
-            first => self.summaries[Self::brood(first)],
-        }
+        let word = self.word(cell);
+        if self.is_leaf(cell) { Summary::of_leaf(word as u16) } else { self.summaries[Self::brood(word)] }
     }
 
     fn brood(first_child: u32) -> usize {

@@ -7,7 +7,9 @@ func test_every_method_needs_a_root() -> void:
 	for space in Space.both():
 		var tree = ClassDB.instantiate(space.tree_name)
 		for method in ClassDB.class_get_method_list(space.tree_name, true):
-			if ["_", "get_", "set_", "json_"].any(func(start): return method.name.begins_with(start)):
+			if ["_", "get_root", "set_root", "get_max", "set_max", "json_", "from_"].any(
+				func(start): return method.name.begins_with(start)
+			):
 				continue
 			expect_error("%s.%s: root is null; assign a" % [space.tree_name, method.name])
 			var result = tree.callv(

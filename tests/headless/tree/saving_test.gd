@@ -47,6 +47,42 @@ func test_a_tiny_deep_tree_survives_text() -> void:
 		check_equal([loaded.find_depth(), Space.places(loaded)], [31, Space.places(tree)])
 
 
+func test_a_root_too_small_for_text_comes_back_exactly() -> void:
+	for space in Space.both():
+		var tree = space.full_tree(1e-25, 2)
+		tree.root.center = space.vector(3e-26, 0, -1e-30)
+		check_equal(space.deserialize(Space.through_text(space.serialize(tree))).to_bytes(), tree.to_bytes())
+
+
+func test_values_survive_bytes_and_json() -> void:
+	for space in Space.both():
+		var tree = _valued_tree(space)
+		var save: Array = space.serialize(tree)
+		check_equal(save[0].keys(), ["maximum_depth", "format", "root_center", "quadland_values"])
+		var restored = space.new_tree()
+		check(restored.restore(Space.through_text(save)) and save[0].format == 2)
+		for loaded in [tree.from_bytes(tree.to_bytes()), space.deserialize(save), restored]:
+			_check_alike(loaded, tree)
+
+		for values in [[1], "none", Array(tree.leaf_values()).map(func(_value): return 65536)]:
+			save[0].quadland_values = values
+			expect_error('"quadland_values" of entry 0 is')
+			check_equal(space.deserialize(save), null)
+		save[0].format = 1
+		check_equal(space.deserialize(save).value_at(space.all(20)), 0, "in format 1, the key is the game's own")
+
+
+func test_damaged_bytes_give_one_error() -> void:
+	var good: PackedByteArray = _valued_tree(Space.new(2)).to_bytes()
+	var flipped := good.duplicate()
+	flipped[30] ^= 4
+	for bytes in [
+		PackedByteArray(), good.slice(0, -1), flipped, "[{}]".to_utf8_buffer(), Space.new(3).new_tree().to_bytes()
+	]:
+		expect_error("QuadTree.from_bytes: the bytes ")
+		check_equal(QuadTree.from_bytes(bytes), null)
+
+
 func test_restore_warns_when_it_cannot_keep_the_class() -> void:
 	var tree := Space.new(2).full_tree(1.0, 1, Unsaved.new())
 	expect_warning("QuadTree.restore: the root has _prototype()")
@@ -136,7 +172,7 @@ func test_a_damaged_save_gives_one_error_and_changes_nothing() -> void:
 	]
 	damaged.append(OcTree.json_serialize(Space.new(3).new_tree()))
 	for change in [
-		[0, "format", 2],
+		[0, "format", 3],
 		[0, "format", "one"],
 		[0, "maximum_depth", -1],
 		[0, "maximum_depth", null],
@@ -188,6 +224,29 @@ func test_the_committed_saves_open() -> void:
 	var farm := _new_farm()
 	check(farm.restore(JSON.parse_string(FileAccess.get_file_as_string("res://fixtures/trees/quadtree_format_1.json"))))
 	check_equal([farm.meta.season, farm.root.children[2].children[1].crop], ["autumn", "rye"])
+
+
+func test_the_committed_saves_with_values_open() -> void:
+	for space in Space.both():
+		var path := "res://fixtures/trees/%s_" % space.tree_name.to_lower()
+		var expected = _valued_tree(space)
+		_check_alike(expected.from_bytes(FileAccess.get_file_as_bytes(path + "bytes_1.bin")), expected)
+		_check_alike(
+			space.deserialize(JSON.parse_string(FileAccess.get_file_as_string(path + "format_2.json"))), expected
+		)
+
+
+func _valued_tree(space: Space) -> RefCounted:
+	var tree = space.new_tree(100.1, 5 - space.axes)
+	tree.root.center = space.vector(0.1, 1.0 / 3.0, -2.0)
+	tree.fill_box(space.box(space.all(0), space.all(200)), 65535)
+	tree.fill_ball(space.vector(-70, 30, 20), 30.0, 7)
+	return tree
+
+
+func _check_alike(tree: RefCounted, expected: RefCounted) -> void:
+	check_equal(Space.places(tree), Space.places(expected))
+	check_equal([tree.leaf_values(), tree.maximum_depth], [expected.leaf_values(), expected.maximum_depth])
 
 
 func _new_farm() -> Custom.Farm:

@@ -28,47 +28,51 @@ func test_the_quadtree_page() -> void:
 	check_equal(page.tree.cell_count(), 21_845)
 
 
-func test_digging_opens_a_path_on_the_carve_page() -> void:
+func test_the_walker_takes_the_shaft_that_you_dig_on_the_carve_page() -> void:
 	var page := _open("carve")
-	await frames(2)
-	check(page.is_goal_reached and page.path[-1] == page.goal)
+	await physics_frames(3)
+	check(page.path.size() > 2 and page.path[-1] == page.goal)
 	var picture := await capture(_viewport)
 	keep_picture(picture, "carve")
 	check(_count_pixels(picture, func(color): return color.r > 0.9 and color.b < 0.1) > 100, "the path is drawn")
 
-	push_click(_viewport, page.to_global(Vector2(20, 240)), MOUSE_BUTTON_RIGHT)
-	await frames(2)
-	check(not page.is_goal_reached, "the new goal is buried")
-	for y in range(30, 245, 6):
-		push_click(_viewport, page.to_global(Vector2(20, y)), MOUSE_BUTTON_LEFT)
-	await frames(2)
-	check(page.is_goal_reached)
-	check(Array(page.path).all(func(point): return point.x < 70), "the path takes the new shaft")
+	push_click(_viewport, Vector2(150, 500), MOUSE_BUTTON_RIGHT)
+	await physics_frames(2)
+	check(page.path.is_empty(), "the new goal is in a closed cave")
+	for y in range(150, 500, 12):
+		push_click(_viewport, Vector2(140, y), MOUSE_BUTTON_LEFT)
+	var ball: RigidBody2D = page.balls[0]
+	_viewport.render_target_update_mode = SubViewport.UPDATE_DISABLED
+	await physics_frames(240)
+	check_equal(page.walker, page.goal)
+	check(ball.position.y > 500, "the ball above the shaft has fallen into the cave")
+	for each in page.balls:
+		check_equal(page.ground.tree.value_at(each.position), 0, "no ball is in the ground")
+	push_key(_viewport, KEY_SPACE)
+	_viewport.render_target_update_mode = SubViewport.UPDATE_ALWAYS
+	await physics_frames(2)
+	keep_picture(await capture(_viewport), "carve_dug")
 
-	var afresh := QuadTree.new()
-	afresh.root = QuadTreeQuadrant.new()
-	afresh.root.center = page.tree.root.center
-	afresh.root.span = page.tree.root.span
-	afresh.maximum_depth = page.tree.maximum_depth
-	afresh.split_on_detail(page.get("_ground"), page.AREA, 0.5)
-	check(page.tree.gen_lines() == afresh.gen_lines(), "merging keeps the tree as small as a new one")
 
-
-func test_the_octree_page() -> void:
+func test_the_drone_flies_between_buildings_on_the_octree_page() -> void:
 	var page := _open("octree")
-	var motion := InputEventMouseMotion.new()
-	motion.position = Vector2(600, 400)
-	_viewport.push_input(motion)
-	check(page.picked != null and page.picked.is_leaf())
+	var start: Vector3 = page.drone.position
+	check(page.path.size() > 2 and page.tree.raycast(start, page.goal - start) != null)
+	for turn in range(1, page.path.size()):
+		var leg: Vector3 = page.path[turn] - page.path[turn - 1]
+		check_equal(page.tree.raycast(page.path[turn - 1], leg, leg.length()), null)
+	await frames(2)
 	var picture := await capture(_viewport)
 	keep_picture(picture, "octree")
-	check(_count_pixels(picture, func(color): return color.b > 0.3 and color.r < 0.2) > 1000, "the lines are drawn")
+	check(_count_pixels(picture, func(color): return color.r > 0.9 and color.b < 0.1) > 50, "the path is drawn")
+	check(page.drone.position != start)
 
-	var unbalanced: int = page.tree.cell_count()
+	var before := [page.tree.to_bytes(), page.goal]
+	push_click(_viewport, Vector2(640, 360), MOUSE_BUTTON_LEFT)
+	push_click(_viewport, Vector2(500, 300), MOUSE_BUTTON_RIGHT)
+	check(page.tree.to_bytes() != before[0] and page.goal != before[1] and page.path[-1] == page.goal)
 	push_key(_viewport, KEY_SPACE)
-	check(page.tree.cell_count() > unbalanced)
-	push_key(_viewport, KEY_DOWN)
-	check_equal(page.tree.find_depth(), 4)
+	keep_picture(await capture(_viewport), "octree_blasted")
 
 
 func _open(page_name: String) -> Node:

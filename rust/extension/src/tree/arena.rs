@@ -5,7 +5,7 @@ use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard, Wea
 use godot::classes::WeakRef;
 use godot::global::weakref;
 use godot::prelude::*;
-use quadland_tree::{Bounds, Cell, Tree};
+use quadland_tree::{Bounds, Cell, Stencil, Tree};
 
 use super::cell_state::CellState;
 use super::objects::ObjectTable;
@@ -65,7 +65,7 @@ impl<C: CellClass<D>, const D: usize> Arena<C, D> {
         let cells = self.write();
         require!(
             !cells.is_being_edited,
-            "the tree is in the middle of a split or merge; a condition or _prototype() may read it, but not split, merge or restore it"
+            "the tree is in the middle of a split or merge; a condition or _prototype() may read it, but not split, merge, fill or restore it"
         );
         Ok(cells)
     }
@@ -125,13 +125,24 @@ impl<C: CellClass<D>, const D: usize> Cells<C, D> {
 
     /// Merges a cell. The objects from below it go to `orphans`, to be dropped once the arena is unlocked.
     pub fn merge(&mut self, cell: Cell<D>, orphans: &mut Vec<Gd<C>>) -> bool {
-        let below = self.tree.walk(cell, |_| true).skip(1);
-        let objects = below.filter_map(|cell| self.objects.take(cell.index()));
-        orphans.extend(objects.inspect(|object| C::state_of(object).leave()));
+        Self::release(&mut self.objects, self.tree.walk(cell, |_| true).skip(1).map(Cell::index), orphans);
         if cell == Cell::ROOT {
             self.objects = ObjectTable::new();
         }
         self.tree.merge(cell)
+    }
+
+    /// Finishes a fill, and spares the cells that have scripts. `orphans` is as for [`merge`](Self::merge).
+    pub fn paint(&mut self, stencil: &Stencil, orphans: &mut Vec<Gd<C>>) {
+        let objects = &mut self.objects;
+        self.tree.paint(stencil, |tree, parent| {
+            let children = || tree.children(parent).map(Cell::index);
+            let may_merge = children().filter_map(|child| objects.get(child)).all(|it| it.get_script().is_none());
+            if may_merge {
+                Self::release(objects, children(), orphans);
+            }
+            may_merge
+        });
     }
 
     pub fn set_bounds(&mut self, root: Bounds<D>) {
@@ -139,6 +150,11 @@ impl<C: CellClass<D>, const D: usize> Cells<C, D> {
         for object in self.objects.iter() {
             C::state_of(object).follow(&self.tree);
         }
+    }
+
+    fn release(objects: &mut ObjectTable<Gd<C>>, indices: impl Iterator<Item = usize>, orphans: &mut Vec<Gd<C>>) {
+        let released = indices.filter_map(|index| objects.take(index));
+        orphans.extend(released.inspect(|object| C::state_of(object).leave()));
     }
 
     fn root_object(&self) -> Option<Gd<C>> {

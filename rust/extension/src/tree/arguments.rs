@@ -1,5 +1,6 @@
 //! Checks on the arguments that scripts pass. Each takes the argument's name, for the error.
 
+use godot::builtin::Rect2;
 use quadland_tree::Region;
 
 use super::space::Vector;
@@ -27,6 +28,17 @@ pub fn region<const D: usize, V: Vector<D>>(name: &str, value: V::Box) -> Checke
     let [corner, opposite] = V::corners(value).map(V::parts);
     require!(corner.iter().chain(&opposite).all(|part| part.is_finite()), "{name} is {value}; it must be finite");
     Ok(Region::between(corner, opposite))
+}
+
+/// The area that a picture is stretched over.
+pub fn area(area: Rect2) -> Checked<Region<2>> {
+    require!(area.end().is_finite() && area.has_area(), "area is {area}; it must be finite, with a positive size");
+    Ok(Region { min: area.position.to_array(), max: area.end().to_array() })
+}
+
+/// A cell's value.
+pub fn value(value: i64) -> Checked<u16> {
+    Ok(value.try_into().map_err(|_| format!("value is {value}; it must be from 0 to {}", u16::MAX))?)
 }
 
 /// A radius or a tolerance: anything from zero to infinity.

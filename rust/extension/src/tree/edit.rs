@@ -3,9 +3,10 @@
 use std::sync::RwLockWriteGuard;
 
 use godot::prelude::*;
-use quadland_tree::{Cell, Cursor, DEPTH_LIMIT, Error, Limits, Region, Tree};
+use quadland_tree::{Cell, Cursor, DEPTH_LIMIT, Error, Limits, Region, Shape, Tree};
 
 use super::arena::{Arena, CellClass, Cells};
+use super::arguments;
 use super::cell_object::require_fresh;
 use super::handle::HeldTree;
 use crate::error::Checked;
@@ -36,21 +37,14 @@ impl<C: CellClass<D>, const D: usize> HeldTree<C, D> {
 
     /// Runs one of the core's own splits.
     pub fn split_natively(&self, split: impl FnOnce(&mut Tree<D>) -> Result<(), Error>) -> Checked<()> {
-        let mut cells = self.arena.write_if_idle()?;
-        let (outcome, splits) = cells.tree.record_splits(split);
-        let prototype = Virtual::new(PROTOTYPE);
-        if splits.iter().any(|&cell| cells.object_with(cell, &prototype).is_some()) {
-            // No script may see a cell before it has its custom object. So undo the splits, and repeat them one by one.
-            for &cell in splits.iter().rev() {
-                cells.tree.merge(cell);
-            }
-            let edit = Edit::begin(&self.arena, cells, prototype);
-            let limits = Limits::depth(DEPTH_LIMIT).cells(self.limits.maximum_cells);
-            for cell in splits.into_iter().filter_map(|cell| self.read(|tree| tree.counterpart(cell))) {
-                edit.split(cell, limits)?;
-            }
-        }
-        Ok(outcome?)
+        Ok(self.split_and_then(self.arena.write_if_idle()?, split, |_| ())??)
+    }
+
+    pub fn fill(&self, shape: &impl Shape<D>, value: i64) -> Checked<()> {
+        let mut orphans = Vec::new();
+        let cells = self.arena.write_if_idle()?;
+        let stencil = cells.tree.trace(self.limits, shape, arguments::value(value)?)?;
+        self.split_and_then(cells, |tree| tree.split_for(&stencil), |cells| cells.paint(&stencil, &mut orphans))
     }
 
     pub fn merge_cell(&self, object: Option<&Gd<C>>) -> Checked<bool> {
@@ -73,6 +67,32 @@ impl<C: CellClass<D>, const D: usize> HeldTree<C, D> {
             }
         }
         Ok(())
+    }
+
+    /// Runs a split of the core's, gives the new cells their custom objects, and runs `finish` before any other edit.
+    fn split_and_then<T>(
+        &self,
+        mut cells: RwLockWriteGuard<Cells<C, D>>,
+        split: impl FnOnce(&mut Tree<D>) -> T,
+        finish: impl FnOnce(&mut Cells<C, D>),
+    ) -> Checked<T> {
+        let (outcome, splits) = cells.tree.record_splits(split);
+        let prototype = Virtual::new(PROTOTYPE);
+        if splits.iter().all(|&cell| cells.object_with(cell, &prototype).is_none()) {
+            finish(&mut cells);
+            return Ok(outcome);
+        }
+        // No script may see a cell before it has its custom object. So undo the splits, and repeat them one by one.
+        for &cell in splits.iter().rev() {
+            cells.tree.merge(cell);
+        }
+        let edit = Edit::begin(&self.arena, cells, prototype);
+        let limits = Limits::depth(DEPTH_LIMIT).cells(self.limits.maximum_cells);
+        for cell in splits.into_iter().filter_map(|cell| self.read(|tree| tree.counterpart(cell))) {
+            edit.split(cell, limits)?;
+        }
+        finish(&mut self.arena.write());
+        Ok(outcome)
     }
 
     fn edit(&self) -> Checked<Edit<'_, C, D>> {

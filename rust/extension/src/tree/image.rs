@@ -3,9 +3,9 @@
 use godot::classes::Image;
 use godot::classes::image::Format;
 use godot::prelude::*;
-use quadland_tree::{Picture, Pixels, Region};
+use quadland_tree::{Picture, Pixels};
 
-use super::limits;
+use super::{arguments, limits};
 use crate::error::{Checked, require};
 use crate::ffi::by_name;
 
@@ -13,7 +13,7 @@ use crate::ffi::by_name;
 pub fn with_picture<T>(image: Option<Gd<Image>>, area: Rect2, body: impl FnOnce(&Picture) -> Checked<T>) -> Checked<T> {
     let image = image.ok_or("image is null; it must be an Image")?;
     require!(!image.is_empty(), "image is empty; it must have pixels");
-    require!(area.is_finite() && area.has_area(), "area is {area}; it must be finite, with a positive size");
+    let area = arguments::area(area)?;
 
     // A copy shares the pixels, and has no script to answer a call by name.
     let mut copy = Image::new_gd();
@@ -26,7 +26,7 @@ pub fn with_picture<T>(image: Option<Gd<Image>>, area: Rect2, body: impl FnOnce(
         Format::RGBA8 => Pixels::Rgba8(data.as_slice().as_chunks().0),
         _ => Pixels::RgbaF32(bytemuck::try_cast_slice(data.as_slice())?),
     };
-    body(&Picture::new(pixels, size, Region { min: area.position.to_array(), max: area.end().to_array() })?)
+    body(&Picture::new(pixels, size, area)?)
 }
 
 /// Turns the image into RGB8, RGBA8 or RGBAF with the same colours, and says which.

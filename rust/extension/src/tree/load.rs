@@ -29,14 +29,17 @@ impl<const D: usize> Save<D> {
         require!(count >= 2, "dictionary_array has {count} entries; a save has its settings and then at least a root");
 
         let meta = Entry::new(&entries, 0)?;
-        meta.check_format()?;
+        let format = meta.format()?;
         let maximum_depth = meta.read(key::MAXIMUM_DEPTH, "a whole number, 0 or more", |value| {
             integer(value).filter(|&depth| depth >= 0)
         })?;
 
-        let (mut center, span) = Entry::new(&entries, 1)?.place::<V, D>()?;
+        let (mut center, mut span) = Entry::new(&entries, 1)?.place::<V, D>()?;
         if meta.has(key::ROOT_CENTER) {
             center = meta.center::<V, D>(key::ROOT_CENTER)?;
+        }
+        if format >= 2 && meta.has(key::ROOT) {
+            (center, span) = meta.read(key::ROOT, format_args!("{} numbers in a string", D + 1), exact_place)?;
         }
         let read_cell = |index| {
             let entry = Entry::new(&entries, index)?;
@@ -45,7 +48,14 @@ impl<const D: usize> Save<D> {
             entry.links(Cell::<D>::CHILDREN)
         };
         let links = (1..count).map(read_cell).collect::<Checked<Vec<_>>>()?;
-        let (tree, cells) = Tree::from_links(Bounds::new(center, span)?, &links)?;
+        let (mut tree, cells) = Tree::from_links(Bounds::new(center, span)?, &links)?;
+        if format >= 2 && meta.has(key::VALUES) {
+            let leaves = tree.leaf_count();
+            let values = meta.read(key::VALUES, format_args!("{leaves} whole numbers from 0 to 65535"), |values| {
+                list(values, |value| integer(value)?.try_into().ok()).filter(|values| values.len() == leaves)
+            })?;
+            tree.set_leaf_values(values);
+        }
         Ok(Self { entries, maximum_depth, tree, links, cells })
     }
 
@@ -90,6 +100,15 @@ impl<const D: usize> Save<D> {
     }
 }
 
+/// Makes what `to_bytes` wrote the tree of `handle`.
+pub fn install_bytes<C: CellClass<D>, const D: usize>(handle: &Handle<C, D>, bytes: &[u8]) -> Checked<()> {
+    let (tree, maximum_depth) = Tree::from_bytes(bytes)?;
+    let root = C::new_gd();
+    root_arena(&root, |_| tree)?;
+    handle.set_maximum_depth(maximum_depth.into())?;
+    handle.replace_root(Some(root)).map(drop)
+}
+
 /// One dictionary of a save, which names itself in errors.
 struct Entry {
     index: usize,
@@ -120,7 +139,8 @@ impl Entry {
             .ok_or_else(|| format!("\"{key}\" of entry {index} is {}; it must be {rule}", brief(&value)))?)
     }
 
-    fn check_format(&self) -> Checked<()> {
+    /// 0 for a save of the original addon.
+    fn format(&self) -> Checked<i64> {
         // The original addon wrote no format, so its users were free to keep something else under that key.
         let is_ours = self.has(key::ROOT_CENTER) || self.values.get(key::FORMAT).as_ref().and_then(number).is_some();
         if is_ours && self.has(key::FORMAT) {
@@ -129,8 +149,9 @@ impl Entry {
                 format <= FORMAT,
                 "the save has format {format}, and {FORMAT} is the newest known; update Quadland"
             );
+            return Ok(format);
         }
-        Ok(())
+        Ok(0)
     }
 
     fn center<V: Vector<D>, const D: usize>(&self, key: &str) -> Checked<[f32; D]> {
@@ -196,6 +217,14 @@ fn vector<V: Vector<D>, const D: usize>(value: &Variant) -> Option<[f32; D]> {
         _ => list(value, |part| Some(number(part)? as f32))?,
     };
     parts.try_into().ok()
+}
+
+/// A centre and a span, from a string such as `0e0 5e-1 1e-20`.
+fn exact_place<const D: usize>(value: &Variant) -> Option<([f32; D], f32)> {
+    let text = value.try_to::<String>().ok()?;
+    let mut numbers = text.split(' ').map(|number| number.parse().ok()).collect::<Option<Vec<f32>>>()?;
+    let span = numbers.pop()?;
+    Some((numbers.try_into().ok()?, span))
 }
 
 /// The start of a value's text, as a damaged one may be huge.

@@ -22,3 +22,5 @@ mod outline;
 mod query;
 mod save;
 mod space;
+mod values;
+mod z_order;

@@ -32,12 +32,15 @@ pub fn cube_arrays(tree: &OcTree) -> Checked<VarArray> {
             *cube = CUBE_EDGES.map(|corner| first_vertex + corner);
         }
     });
+    Ok(mesh_arrays(&vertices, Some(&indices)))
+}
 
+pub fn mesh_arrays(vertices: &PackedVector3Array, indices: Option<&PackedInt32Array>) -> VarArray {
     let mut arrays = VarArray::new();
     arrays.resize(ArrayType::ENUMERATOR_COUNT, &Variant::nil());
     arrays.set(ArrayType::VERTEX.to_index(), &vertices.to_variant());
-    arrays.set(ArrayType::INDEX.to_index(), &indices.to_variant());
-    Ok(arrays)
+    arrays.set(ArrayType::INDEX.to_index(), &indices.map_or_else(Variant::nil, ToGodot::to_variant));
+    arrays
 }
 
 /// The south-west, north-west, north-east and south-east corners, as x and the axis that points north.

@@ -1,17 +1,21 @@
 //! Writes a tree as flat cells, and as dictionaries.
 
 use godot::prelude::*;
-use quadland_tree::{Bounds, Cell, Links};
+use quadland_tree::{Bounds, Cell, Links, Tree};
 
-use super::arena::CellClass;
+use super::arena::{CellClass, Cells};
 use super::handle::HeldTree;
 use super::limits;
 use super::space::{FlatClass, FlatFields, Vector};
+use crate::convert::packed_from;
 use crate::error::Checked;
 use crate::ffi::Virtual;
 
-/// The version of the saved form that is written, and the newest that is read.
-pub const FORMAT: i64 = 1;
+/// The newest version of the saved form. A tree that needs nothing of it is written as version 1.
+pub const FORMAT: i64 = 2;
+
+/// The engine reads only 17 decimals of JSON text, which tell `f32`s apart down to this size.
+const LEAST_EXACT_IN_TEXT: f32 = 1e-7;
 
 /// The index that stands for no parent, or no child.
 pub const NO_CELL: i64 = -1;
@@ -22,6 +26,10 @@ pub mod key {
     pub const MAXIMUM_DEPTH: &str = "maximum_depth";
     /// The root's centre as an array of numbers, which JSON text does not round as it does a vector.
     pub const ROOT_CENTER: &str = "root_center";
+    /// From version 2: each leaf's value in pre-order, unless all are 0.
+    pub const VALUES: &str = "quadland_values";
+    /// From version 2: the root's centre and span in a string, if JSON text would round one of them.
+    pub const ROOT: &str = "quadland_root";
     pub const CENTER: &str = "center";
     pub const SPAN: &str = "span";
     pub const PARENT: &str = "parent";
@@ -60,7 +68,15 @@ impl<C: CellClass<D>, const D: usize> HeldTree<C, D> {
             flat.bind_mut().fill(cell.fields);
             Ok(flat)
         };
-        self.snapshot(&flatten)?.into_iter().map(to_flat).collect()
+        let cells = snapshot(&self.arena.read(), &flatten)?;
+        cells.into_iter().map(to_flat).collect()
+    }
+
+    pub fn bytes(&self) -> Checked<PackedByteArray> {
+        self.read(|tree| {
+            limits::items::<u16>("the answer", tree.cell_count())?;
+            Ok(tree.to_bytes(self.limits.maximum_depth).as_slice().into())
+        })
     }
 
     /// `owner` is the tree's own object, whose script may add to the first entry.
@@ -70,9 +86,12 @@ impl<C: CellClass<D>, const D: usize> HeldTree<C, D> {
         maximum_depth: i64,
     ) -> Checked<Array<VarDictionary>> {
         let (flatten, to_dict) = (Virtual::new("_flatten"), Virtual::new("_to_dict"));
-        let cells = self.snapshot(&flatten)?;
+        let (cells, reserved) = {
+            let cells = self.arena.read();
+            (snapshot(&cells, &flatten)?, reserved_keys(&cells.tree))
+        };
         let mut entries = Array::new();
-        entries.push(&meta_entry(owner, maximum_depth, cells[0].fields.center.parts())?);
+        entries.push(&meta_entry(owner, maximum_depth, reserved)?);
 
         let keys = [key::CENTER, key::SPAN, key::PARENT, key::CHILDREN].map(|key| key.to_variant());
         for cell in cells {
@@ -89,29 +108,43 @@ impl<C: CellClass<D>, const D: usize> HeldTree<C, D> {
         }
         Ok(entries)
     }
-
-    fn snapshot(&self, flatten: &Virtual) -> Checked<Vec<Snapshot<C, D>>> {
-        let cells = self.arena.read();
-        limits::objects(cells.tree.cell_count())?;
-        let record = |(cell, links)| Snapshot {
-            fields: flat_fields(cells.tree.bounds(cell), &links),
-            object_with_flatten: cells.object_with(cell, flatten),
-        };
-        Ok(cells.tree.links().map(record).collect())
-    }
 }
 
-fn meta_entry<const D: usize>(
+fn snapshot<C: CellClass<D>, const D: usize>(cells: &Cells<C, D>, flatten: &Virtual) -> Checked<Vec<Snapshot<C, D>>> {
+    limits::objects(cells.tree.cell_count())?;
+    let record = |(cell, links)| Snapshot {
+        fields: flat_fields(cells.tree.bounds(cell), &links),
+        object_with_flatten: cells.object_with(cell, flatten),
+    };
+    Ok(cells.tree.links().map(record).collect())
+}
+
+/// What the first entry holds whatever scripts give.
+fn reserved_keys<const D: usize>(tree: &Tree<D>) -> Vec<(&'static str, Variant)> {
+    let Bounds { center, span, .. } = tree.bounds(Cell::ROOT);
+    let mut newer = Vec::new();
+    let values = packed_from(tree.leaf_count(), tree.leaves().map(|leaf| i32::from(tree.value(leaf))));
+    if values.as_slice().iter().any(|&value| value != 0) {
+        newer.push((key::VALUES, values.to_variant()));
+    }
+    let place = || center.into_iter().chain([span]);
+    if place().any(|number| number != 0.0 && number.abs() < LEAST_EXACT_IN_TEXT) {
+        newer.push((key::ROOT, place().map(|number| format!("{number:e}")).collect::<Vec<_>>().join(" ").to_variant()));
+    }
+    let format = if newer.is_empty() { 1 } else { FORMAT };
+    let center: VarArray = center.iter().map(f32::to_variant).collect();
+    [(key::FORMAT, format.to_variant()), (key::ROOT_CENTER, center.to_variant())].into_iter().chain(newer).collect()
+}
+
+fn meta_entry(
     owner: &Gd<impl GodotClass<Base = RefCounted>>,
     maximum_depth: i64,
-    center: [f32; D],
+    reserved: Vec<(&str, Variant)>,
 ) -> Checked<VarDictionary> {
     let mut meta = VarDictionary::new();
     meta.set(key::MAXIMUM_DEPTH, maximum_depth);
     merge_over(&mut meta, Virtual::new("_generate_meta_dictionary").get(owner, "Dictionary")?);
-
-    let center: VarArray = center.iter().map(f32::to_variant).collect();
-    for (key, value) in [(key::FORMAT, FORMAT.to_variant()), (key::ROOT_CENTER, center.to_variant())] {
+    for (key, value) in reserved {
         if meta.insert(key, &value).is_some() {
             godot_warn!("_generate_meta_dictionary() gave the key \"{key}\", which a save needs for itself; rename it");
         }

@@ -2,6 +2,7 @@
 
 mod color;
 mod detail;
+mod mask;
 
 use std::ops::Range;
 
@@ -33,6 +34,9 @@ use with_pixels;
 
 trait Pixel: Copy {
     fn rgba(self) -> [f32; 4];
+
+    /// Whether alpha is a half or more.
+    fn is_opaque(self) -> bool;
 }
 
 impl<const CHANNELS: usize> Pixel for [u8; CHANNELS] {
@@ -40,12 +44,22 @@ impl<const CHANNELS: usize> Pixel for [u8; CHANNELS] {
     fn rgba(self) -> [f32; 4] {
         std::array::from_fn(|channel| self.get(channel).map_or(1.0, |&level| f32::from(level) / 255.0))
     }
+
+    #[inline]
+    fn is_opaque(self) -> bool {
+        self.get(3).is_none_or(|&alpha| alpha >= 128)
+    }
 }
 
 impl Pixel for [f32; 4] {
     #[inline]
     fn rgba(self) -> [f32; 4] {
         self
+    }
+
+    #[inline]
+    fn is_opaque(self) -> bool {
+        self[3] >= 0.5
     }
 }
 
@@ -123,10 +137,25 @@ impl Scale {
         Self { count, start, pixels_per_unit, slack: (rounding * pixels_per_unit).min(0.25) }
     }
 
+    /// A position in pixels.
+    #[inline]
+    fn measure(&self, position: f32) -> f64 {
+        (f64::from(position) - self.start) * self.pixels_per_unit
+    }
+
+    fn index_at(&self, position: f32) -> Option<usize> {
+        Some(self.measure(position)).filter(|at| (0.0..self.count as f64).contains(at)).map(|at| at as usize)
+    }
+
+    /// Whether there are pixels all the way between two positions.
+    fn spans(&self, low: f32, high: f32) -> bool {
+        0.0 <= self.measure(low) && self.measure(high) <= self.count as f64
+    }
+
     #[inline]
     fn covered(&self, low: f32, high: f32) -> Option<Range<usize>> {
         let count = self.count as f64;
-        let [low, high] = [low, high].map(|side| (f64::from(side) - self.start) * self.pixels_per_unit);
+        let [low, high] = [low, high].map(|side| self.measure(side));
         // A cell thinner than the slack still has the pixel under its middle.
         let slack = self.slack.min((high - low) / 4.0);
         // Casts truncate and saturate, which here stands for `floor` and `ceil`: those are calls without SSE4.

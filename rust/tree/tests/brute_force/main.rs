@@ -1,9 +1,15 @@
 //! Compares every operation with brute force, on seeded random trees of both dimensions.
 
+mod borders;
+mod bytes;
 mod editing;
+mod grid;
 mod neighbors;
+mod paths;
 mod pictures;
 mod queries;
+mod values;
+mod z_order;
 
 use fastrand::Rng;
 use quadland_tree::{Cell, Limits, Tree};

@@ -1,9 +1,9 @@
-//! `QuadTree` and `OcTree`: the directions, and the neighbours in them.
+//! The enums of directions, which the trees and the Z trees share.
 
-/// Declares the enum of directions, in order, each with its step along the axes. `$cell` names a cell argument.
-macro_rules! neighbor_methods {
+/// Declares an enum of directions on a class, in order, and `STEPS`, which has each one's step along the axes.
+macro_rules! direction_enum {
     (
-        $Tree:ident, $Cell:ident, $cell:ident, $D:literal,
+        $Tree:ident, $D:literal,
         enum $Enum:ident {
             $($(#[$($help:tt)*])* $DIRECTION:ident = $value:tt $(=> $step:expr)?,)+
         }
@@ -23,65 +23,101 @@ macro_rules! neighbor_methods {
                 #[constant]
                 const $DIRECTION: i64 = $value;
             )+
-
-            /// The cell of the same depth in that direction, or `null` where there is none.
-            #[func(gd_self)]
-            fn find_neighbor_of_equal_depth(this: Gd<Self>, $cell: Option<Gd<$Cell>>, neighbor: i64) -> Option<Gd<$Cell>> {
-                this.bind().neighbors("find_neighbor_of_equal_depth", $cell, &[neighbor], |tree, cell, step| {
-                    [tree.neighbor_of_equal_depth(cell, step)].into()
-                })
-                .pop()?
-            }
-
-            /// The cell of the same depth in each of the directions, with `null` in place where there is none.
-            #[func(gd_self)]
-            fn find_neighbors_of_equal_depth(
-                this: Gd<Self>,
-                $cell: Option<Gd<$Cell>>,
-                neighbors: PackedInt64Array,
-            ) -> Array<Option<Gd<$Cell>>> {
-                let found = this.bind().neighbors("find_neighbors_of_equal_depth", $cell, neighbors.as_slice(), |tree, cell, step| {
-                    [tree.neighbor_of_equal_depth(cell, step)].into()
-                });
-                found.into_iter().collect()
-            }
-
-            /// The deepest cell in that direction that is no deeper than the given one, or `null` at the tree's border.
-            #[func(gd_self)]
-            fn find_neighbor_for_traversal(this: Gd<Self>, $cell: Option<Gd<$Cell>>, neighbor: i64) -> Option<Gd<$Cell>> {
-                this.bind().neighbors("find_neighbor_for_traversal", $cell, &[neighbor], |tree, cell, step| {
-                    [tree.neighbor(cell, step)].into()
-                })
-                .pop()?
-            }
-
-            /// Every leaf that lies against that side, edge or corner of the cell, once, in pre-order.
-            #[func(gd_self)]
-            fn find_leaf_neighbors(this: Gd<Self>, $cell: Option<Gd<$Cell>>, neighbor: i64) -> Array<Gd<$Cell>> {
-                let found = this.bind().neighbors("find_leaf_neighbors", $cell, &[neighbor], |tree, cell, step| {
-                    tree.leaf_neighbors(cell, step).map(Some).collect()
-                });
-                found.into_iter().flatten().collect()
-            }
         }
+    };
+}
+pub(super) use direction_enum;
 
-        impl $Tree {
-            /// What `find` gives for each direction in turn, or nothing if the method is refused.
-            fn neighbors(
-                &self,
-                method: &str,
-                cell: Option<Gd<$Cell>>,
-                directions: &[i64],
-                find: impl Fn(&quadland_tree::Tree<$D>, quadland_tree::Cell<$D>, [i8; $D]) -> Vec<Option<quadland_tree::Cell<$D>>>,
-            ) -> Vec<Option<Gd<$Cell>>> {
-                self.list(method, |tree| {
-                    let steps = directions.iter().map(|&value| arguments::neighbor(value, STEPS)).collect::<Checked<Vec<_>>>()?;
-                    tree.find_from(stringify!($cell), cell, |tree, cell| {
-                        limits::collect(steps.into_iter().flat_map(|step| find(tree, cell, step)))
-                    })
-                })
+macro_rules! quadrant_directions {
+    ($Tree:ident) => {
+        direction_enum! {
+            $Tree, 2,
+            enum QUADRANT_NEIGHBOR {
+                /// Across the corner towards -x and -y.
+                QUADRANT_SOUTH_WEST = 0 => [-1, -1],
+                /// Across the side towards -x.
+                QUADRANT_WEST = 1 => [-1, 0],
+                /// Across the corner towards -x and +y.
+                QUADRANT_NORTH_WEST = 2 => [-1, 1],
+                /// Across the side towards +y.
+                QUADRANT_NORTH = 3 => [0, 1],
+                /// Across the side towards -y.
+                QUADRANT_SOUTH = 4 => [0, -1],
+                /// Across the corner towards +x and -y.
+                QUADRANT_SOUTH_EAST = 5 => [1, -1],
+                /// Across the side towards +x.
+                QUADRANT_EAST = 6 => [1, 0],
+                /// Across the corner towards +x and +y.
+                QUADRANT_NORTH_EAST = 7 => [1, 1],
+                /// The number of directions.
+                QUADRANT_NEIGHBOR_MAX = 8,
             }
         }
     };
 }
-pub(super) use neighbor_methods;
+pub(super) use quadrant_directions;
+
+macro_rules! octant_directions {
+    ($Tree:ident) => {
+        direction_enum! {
+            $Tree, 3,
+            enum OCTANT_NEIGHBOR {
+                /// Across the corner towards -x, -y and -z.
+                OCTANT_BELOW_SOUTH_WEST = 0 => [-1, -1, -1],
+                /// Across the edge towards -x and -y.
+                OCTANT_BELOW_WEST = 1 => [-1, -1, 0],
+                /// Across the corner towards -x, -y and +z.
+                OCTANT_BELOW_NORTH_WEST = 2 => [-1, -1, 1],
+                /// Across the edge towards -y and +z.
+                OCTANT_BELOW_NORTH = 3 => [0, -1, 1],
+                /// Across the side towards -y.
+                OCTANT_BELOW = 4 => [0, -1, 0],
+                /// Across the edge towards -y and -z.
+                OCTANT_BELOW_SOUTH = 5 => [0, -1, -1],
+                /// Across the corner towards +x, -y and -z.
+                OCTANT_BELOW_SOUTH_EAST = 6 => [1, -1, -1],
+                /// Across the edge towards +x and -y.
+                OCTANT_BELOW_EAST = 7 => [1, -1, 0],
+                /// Across the corner towards +x, -y and +z.
+                OCTANT_BELOW_NORTH_EAST = 8 => [1, -1, 1],
+                /// Across the edge towards -x and -z.
+                OCTANT_SOUTH_WEST = 9 => [-1, 0, -1],
+                /// Across the side towards -x.
+                OCTANT_WEST = 10 => [-1, 0, 0],
+                /// Across the edge towards -x and +z.
+                OCTANT_NORTH_WEST = 11 => [-1, 0, 1],
+                /// Across the side towards +z.
+                OCTANT_NORTH = 12 => [0, 0, 1],
+                /// Across the side towards -z.
+                OCTANT_SOUTH = 13 => [0, 0, -1],
+                /// Across the edge towards +x and -z.
+                OCTANT_SOUTH_EAST = 14 => [1, 0, -1],
+                /// Across the side towards +x.
+                OCTANT_EAST = 15 => [1, 0, 0],
+                /// Across the edge towards +x and +z.
+                OCTANT_NORTH_EAST = 16 => [1, 0, 1],
+                /// Across the corner towards -x, +y and -z.
+                OCTANT_ABOVE_SOUTH_WEST = 17 => [-1, 1, -1],
+                /// Across the edge towards -x and +y.
+                OCTANT_ABOVE_WEST = 18 => [-1, 1, 0],
+                /// Across the corner towards -x, +y and +z.
+                OCTANT_ABOVE_NORTH_WEST = 19 => [-1, 1, 1],
+                /// Across the edge towards +y and +z.
+                OCTANT_ABOVE_NORTH = 20 => [0, 1, 1],
+                /// Across the side towards +y.
+                OCTANT_ABOVE = 21 => [0, 1, 0],
+                /// Across the edge towards +y and -z.
+                OCTANT_ABOVE_SOUTH = 22 => [0, 1, -1],
+                /// Across the corner towards +x, +y and -z.
+                OCTANT_ABOVE_SOUTH_EAST = 23 => [1, 1, -1],
+                /// Across the edge towards +x and +y.
+                OCTANT_ABOVE_EAST = 24 => [1, 1, 0],
+                /// Across the corner towards +x, +y and +z.
+                OCTANT_ABOVE_NORTH_EAST = 25 => [1, 1, 1],
+                /// The number of directions.
+                OCTANT_NEIGHBOR_MAX = 26,
+            }
+        }
+    };
+}
+pub(super) use octant_directions;

@@ -54,8 +54,8 @@ macro_rules! editing_methods {
                 this.bind().handle.run("split_cell", |tree| tree.split_cell(cell.as_ref())).unwrap_or(false)
             }
 
-            /// Makes a cell a leaf, and says whether it had children. Any cell from below it that a script still
-            /// holds becomes a lone leaf.
+            /// Makes a cell a leaf, and says whether it had children. It keeps the value that covered most. Any cell
+            /// from below it that a script still holds becomes a lone leaf.
             #[func(gd_self)]
             fn merge_cell(this: Gd<Self>, cell: Option<Gd<$Cell>>) -> bool {
                 this.bind().handle.run("merge_cell", |tree| tree.merge_cell(cell.as_ref())).unwrap_or(false)

@@ -4,23 +4,29 @@ use godot::prelude::*;
 use quadland_tree::Layer;
 
 use super::cell::cell_class;
-use super::directions::neighbor_methods;
+use super::directions::{direction_enum, octant_directions};
 use super::editing::editing_methods;
 use super::flat::flat_class;
+use super::neighbors::neighbor_methods;
 use super::queries::query_methods;
 use super::saving::saving_methods;
 use super::tree::tree_class;
+use super::values::value_methods;
 use crate::error::Checked;
 use crate::ffi::Virtual;
+use crate::hits::RayHit3D;
 use crate::tree::handle::HeldTree;
-use crate::tree::load::Save;
-use crate::tree::{arguments, limits, outline};
+use crate::tree::load::{Save, install_bytes};
+use crate::tree::{arguments, limits, outline, values};
 
 tree_class! {
     /// Divides a cube into ever smaller cells, where a rule or a set of points asks for detail.
     ///
     /// Give it a `root`, split it, and then look cells up by point, ball, box, ray or neighbour. East is +x, above is
     /// +y and north is +z. A cell gets an `OcTreeOctant` object only when a script first sees it.
+    ///
+    /// Each cell also has a value. Fill shapes with values to make a solid world, and ask it for rays, flight paths and
+    /// collision faces.
     OcTree, __godot_OcTree_Funcs, OcTreeOctant, 3
 }
 
@@ -42,66 +48,9 @@ flat_class! {
 editing_methods!(OcTree, OcTreeOctant, Vector3, PackedVector3Array, Aabb, 3);
 query_methods!(OcTree, OcTreeOctant, Vector3, PackedVector3Array, Aabb, 3);
 saving_methods!(OcTree, octree, FlatOcTreeOctant, Vector3);
-
-neighbor_methods! {
-    OcTree, OcTreeOctant, octant, 3,
-    enum OCTANT_NEIGHBOR {
-        /// Across the corner towards -x, -y and -z.
-        OCTANT_BELOW_SOUTH_WEST = 0 => [-1, -1, -1],
-        /// Across the edge towards -x and -y.
-        OCTANT_BELOW_WEST = 1 => [-1, -1, 0],
-        /// Across the corner towards -x, -y and +z.
-        OCTANT_BELOW_NORTH_WEST = 2 => [-1, -1, 1],
-        /// Across the edge towards -y and +z.
-        OCTANT_BELOW_NORTH = 3 => [0, -1, 1],
-        /// Across the side towards -y.
-        OCTANT_BELOW = 4 => [0, -1, 0],
-        /// Across the edge towards -y and -z.
-        OCTANT_BELOW_SOUTH = 5 => [0, -1, -1],
-        /// Across the corner towards +x, -y and -z.
-        OCTANT_BELOW_SOUTH_EAST = 6 => [1, -1, -1],
-        /// Across the edge towards +x and -y.
-        OCTANT_BELOW_EAST = 7 => [1, -1, 0],
-        /// Across the corner towards +x, -y and +z.
-        OCTANT_BELOW_NORTH_EAST = 8 => [1, -1, 1],
-        /// Across the edge towards -x and -z.
-        OCTANT_SOUTH_WEST = 9 => [-1, 0, -1],
-        /// Across the side towards -x.
-        OCTANT_WEST = 10 => [-1, 0, 0],
-        /// Across the edge towards -x and +z.
-        OCTANT_NORTH_WEST = 11 => [-1, 0, 1],
-        /// Across the side towards +z.
-        OCTANT_NORTH = 12 => [0, 0, 1],
-        /// Across the side towards -z.
-        OCTANT_SOUTH = 13 => [0, 0, -1],
-        /// Across the edge towards +x and -z.
-        OCTANT_SOUTH_EAST = 14 => [1, 0, -1],
-        /// Across the side towards +x.
-        OCTANT_EAST = 15 => [1, 0, 0],
-        /// Across the edge towards +x and +z.
-        OCTANT_NORTH_EAST = 16 => [1, 0, 1],
-        /// Across the corner towards -x, +y and -z.
-        OCTANT_ABOVE_SOUTH_WEST = 17 => [-1, 1, -1],
-        /// Across the edge towards -x and +y.
-        OCTANT_ABOVE_WEST = 18 => [-1, 1, 0],
-        /// Across the corner towards -x, +y and +z.
-        OCTANT_ABOVE_NORTH_WEST = 19 => [-1, 1, 1],
-        /// Across the edge towards +y and +z.
-        OCTANT_ABOVE_NORTH = 20 => [0, 1, 1],
-        /// Across the side towards +y.
-        OCTANT_ABOVE = 21 => [0, 1, 0],
-        /// Across the edge towards +y and -z.
-        OCTANT_ABOVE_SOUTH = 22 => [0, 1, -1],
-        /// Across the corner towards +x, +y and -z.
-        OCTANT_ABOVE_SOUTH_EAST = 23 => [1, 1, -1],
-        /// Across the edge towards +x and +y.
-        OCTANT_ABOVE_EAST = 24 => [1, 1, 0],
-        /// Across the corner towards +x, +y and +z.
-        OCTANT_ABOVE_NORTH_EAST = 25 => [1, 1, 1],
-        /// The number of directions.
-        OCTANT_NEIGHBOR_MAX = 26,
-    }
-}
+value_methods!(OcTree, OcTreeOctant, Vector3, PackedVector3Array, Aabb, RayHit3D, 3);
+octant_directions!(OcTree);
+neighbor_methods!(OcTree, OcTreeOctant, octant, 3);
 
 #[godot_api(secondary)]
 impl OcTree {
@@ -110,5 +59,17 @@ impl OcTree {
     #[func(gd_self)]
     fn gen_arrays(this: Gd<Self>) -> VarArray {
         this.bind().list("gen_arrays", |tree| tree.read(outline::cube_arrays))
+    }
+
+    /// The border between the value 0 and the rest, within `bounds`, for `ConcavePolygonShape3D.set_faces` or a mesh.
+    /// It is merged into rectangles of two triangles each, which face the empty side. Outside the root counts as 0.
+    /// Boxes that tile space give each part of the border once: a face on the side of a box belongs to the box that has
+    /// its solid.
+    #[func(gd_self)]
+    fn gen_faces(this: Gd<Self>, bounds: Aabb) -> PackedVector3Array {
+        this.bind().list("gen_faces", |tree| {
+            let bounds = arguments::region::<3, Vector3>("bounds", bounds)?;
+            tree.read(|tree| values::border_triangles(tree, bounds))
+        })
     }
 }

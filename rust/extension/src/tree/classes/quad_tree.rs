@@ -2,27 +2,33 @@
 
 use godot::classes::Image;
 use godot::prelude::*;
-use quadland_tree::Layer;
+use quadland_tree::{Layer, Polygon};
 
 use super::cell::cell_class;
-use super::directions::neighbor_methods;
+use super::directions::{direction_enum, quadrant_directions};
 use super::editing::editing_methods;
 use super::flat::flat_class;
+use super::neighbors::neighbor_methods;
 use super::queries::query_methods;
 use super::saving::saving_methods;
 use super::tree::tree_class;
+use super::values::value_methods;
 use crate::error::{Checked, require};
 use crate::ffi::Virtual;
+use crate::hits::RayHit2D;
 use crate::tree::handle::HeldTree;
 use crate::tree::image::with_picture;
-use crate::tree::load::Save;
-use crate::tree::{arguments, limits, outline};
+use crate::tree::load::{Save, install_bytes};
+use crate::tree::{arguments, limits, outline, values};
 
 tree_class! {
     /// Divides a square into ever smaller cells, where a rule, a picture or a set of points asks for detail.
     ///
     /// Give it a `root`, split it, and then look cells up by point, ball, box, ray or neighbour. East is +x and north
     /// is +y, which is down on the screen. A cell gets a `QuadTreeQuadrant` object only when a script first sees it.
+    ///
+    /// Each cell also has a value. Fill shapes with values to make ground that can be dug, and ask it for rays, paths,
+    /// collision outlines and pictures.
     QuadTree, __godot_QuadTree_Funcs, QuadTreeQuadrant, 2
 }
 
@@ -44,30 +50,9 @@ flat_class! {
 editing_methods!(QuadTree, QuadTreeQuadrant, Vector2, PackedVector2Array, Rect2, 2);
 query_methods!(QuadTree, QuadTreeQuadrant, Vector2, PackedVector2Array, Rect2, 2);
 saving_methods!(QuadTree, quadtree, FlatQuadTreeQuadrant, Vector2);
-
-neighbor_methods! {
-    QuadTree, QuadTreeQuadrant, quadrant, 2,
-    enum QUADRANT_NEIGHBOR {
-        /// Across the corner towards -x and -y.
-        QUADRANT_SOUTH_WEST = 0 => [-1, -1],
-        /// Across the side towards -x.
-        QUADRANT_WEST = 1 => [-1, 0],
-        /// Across the corner towards -x and +y.
-        QUADRANT_NORTH_WEST = 2 => [-1, 1],
-        /// Across the side towards +y.
-        QUADRANT_NORTH = 3 => [0, 1],
-        /// Across the side towards -y.
-        QUADRANT_SOUTH = 4 => [0, -1],
-        /// Across the corner towards +x and -y.
-        QUADRANT_SOUTH_EAST = 5 => [1, -1],
-        /// Across the side towards +x.
-        QUADRANT_EAST = 6 => [1, 0],
-        /// Across the corner towards +x and +y.
-        QUADRANT_NORTH_EAST = 7 => [1, 1],
-        /// The number of directions.
-        QUADRANT_NEIGHBOR_MAX = 8,
-    }
-}
+value_methods!(QuadTree, QuadTreeQuadrant, Vector2, PackedVector2Array, Rect2, RayHit2D, 2);
+quadrant_directions!(QuadTree);
+neighbor_methods!(QuadTree, QuadTreeQuadrant, quadrant, 2);
 
 #[godot_api(secondary)]
 impl QuadTree {
@@ -108,6 +93,43 @@ impl QuadTree {
                 held.split_natively(|tree| tree.split_on_detail(held.limits, picture, tolerance))
             })
         });
+    }
+
+    /// As `fill_ball`, for a polygon of 3 to 65,536 points, in either order. Where it crosses itself, the parts that
+    /// it goes round an odd number of times are inside.
+    #[func(gd_self)]
+    fn fill_polygon(this: Gd<Self>, points: PackedVector2Array, value: i64) {
+        this.bind().handle.run("fill_polygon", |tree| {
+            let count = points.len();
+            require!((3..=1 << 16).contains(&count), "points has {count} points; it must have from 3 to 65536");
+            tree.fill(&Polygon(&arguments::points("points", points.as_slice())?.collect::<Vec<_>>()), value)
+        });
+    }
+
+    /// As `fill_ball`, wherever an image that is stretched over `area` is at least half opaque.
+    #[func(gd_self)]
+    fn fill_from_image(this: Gd<Self>, image: Option<Gd<Image>>, area: Rect2, value: i64) {
+        this.bind()
+            .handle
+            .run("fill_from_image", |tree| with_picture(image, area, |picture| tree.fill(picture, value)));
+    }
+
+    /// The border between the value 0 and the rest, within `bounds`, for `ConcavePolygonShape2D.segments`. Each straight
+    /// run is one segment, and outside the root counts as 0. Boxes that tile the map give each part of the border once:
+    /// a segment on the side of a box belongs to the box that has its solid.
+    #[func(gd_self)]
+    fn gen_outline(this: Gd<Self>, bounds: Rect2) -> PackedVector2Array {
+        this.bind().list("gen_outline", |tree| {
+            let bounds = arguments::region::<2, Vector2>("bounds", bounds)?;
+            tree.read(|tree| values::border_segments(tree, bounds))
+        })
+    }
+
+    /// An RGBA8 picture of `area`, of up to 16,384 pixels a side. A pixel is `palette[value]` for the value at its
+    /// centre. It is transparent outside the root, and for a value that the palette lacks.
+    #[func(gd_self)]
+    fn to_image(this: Gd<Self>, area: Rect2, size: Vector2i, palette: PackedColorArray) -> Option<Gd<Image>> {
+        this.bind().list("to_image", |tree| tree.read(|tree| values::picture(tree, area, size, palette.as_slice())))
     }
 
     /// The mean colour of the pixels that each leaf overlaps, in the order of `layout_leaves`, for an image stretched

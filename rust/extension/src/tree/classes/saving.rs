@@ -5,6 +5,23 @@ macro_rules! saving_methods {
     ($Tree:ident, $tree:ident, $Flat:ident, $Vector:ident) => {
         #[godot_api(secondary)]
         impl $Tree {
+            /// The tree's place, shape, values and `maximum_depth`, in a few bits a cell, with a version and a
+            /// checksum. Custom data is not in it.
+            #[func(gd_self)]
+            fn to_bytes(this: Gd<Self>) -> PackedByteArray {
+                this.bind().list("to_bytes", |tree| tree.bytes())
+            }
+
+            /// A new tree from what `to_bytes` gave. Damaged bytes give an error and `null`.
+            #[func]
+            fn from_bytes(bytes: PackedByteArray) -> Option<Gd<Self>> {
+                Handle::attempt("from_bytes", || {
+                    let owner = Self::new_gd();
+                    install_bytes(&owner.bind().handle, bytes.as_slice())?;
+                    Ok(owner)
+                })
+            }
+
             /// A flat cell for every cell, in pre-order, linked by indices. Custom cells make theirs with `_flatten`.
             #[func(gd_self)]
             fn flatten(this: Gd<Self>) -> Array<Gd<$Flat>> {
@@ -12,7 +29,7 @@ macro_rules! saving_methods {
             }
 
             /// The tree as dictionaries, ready for `JSON.stringify` or `FileAccess.store_var`. The first holds its
-            /// settings. Then each cell has one, in pre-order, with `center`, `span`, `parent`, `children` and any
+            /// settings and values. Then each cell has one, in pre-order, with `center`, `span`, `parent`, `children` and any
             /// custom data.
             #[func]
             fn json_serialize($tree: Option<Gd<Self>>) -> Array<VarDictionary> {

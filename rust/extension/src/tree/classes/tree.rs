@@ -82,7 +82,8 @@ macro_rules! tree_class {
             }
 
             /// Override it to save data about the whole tree. The result is merged into the first entry that
-            /// `json_serialize` gives. The keys `format` and `root_center` are taken.
+            /// `json_serialize` gives. The keys `format` and `root_center`, and those that start with `quadland_`, are
+            /// taken.
             #[func(virtual)]
             fn generate_meta_dictionary(&self) -> VarDictionary {
                 VarDictionary::new()
