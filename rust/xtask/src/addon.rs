@@ -27,6 +27,12 @@ pub fn build_library(profile: Profile) -> Result<PathBuf> {
     Ok(workspace::target(folder).join(library_name()))
 }
 
+/// Builds a library that only tests use, and gives its path.
+pub fn build_example(package: &str, name: &str) -> Result<PathBuf> {
+    process::run(&mut workspace::cargo(["build", "--quiet", "--package", package, "--example", name]))?;
+    Ok(workspace::target("debug/examples").join(format!("{DLL_PREFIX}{name}{DLL_SUFFIX}")))
+}
+
 /// Completes the checkout's own addon with a release library.
 pub fn build() -> Result<()> {
     files::copy(&build_library(Profile::Release)?, &library_in(&workspace::path("")))

@@ -55,6 +55,15 @@ pub fn capture(mut command: Command, limit: Duration) -> Result<Log> {
     Ok(Log { text, status: None })
 }
 
+/// A command that is started by another, whose program and first arguments are `words`. With none, it is unchanged.
+pub fn behind(words: &[&str], command: Command) -> Command {
+    let Some((program, arguments)) = words.split_first() else { return command };
+    let mut outer = Command::new(program);
+    outer.args(arguments).arg(command.get_program()).args(command.get_args());
+    outer.envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    outer
+}
+
 fn could_not_start(command: &Command) -> String {
     format!("could not start {}", command.get_program().display())
 }

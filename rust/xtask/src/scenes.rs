@@ -111,12 +111,7 @@ impl Scene {
 /// Puts `QUADLAND_BENCH_WRAPPER`, such as a profiler's command line, in front of a command.
 fn wrapped(command: Command) -> Command {
     let wrapper = env::var("QUADLAND_BENCH_WRAPPER").unwrap_or_default();
-    let mut words = wrapper.split_whitespace();
-    let Some(program) = words.next() else { return command };
-    let mut outer = Command::new(program);
-    outer.args(words).arg(command.get_program()).args(command.get_args());
-    outer.envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
-    outer
+    process::behind(&Vec::from_iter(wrapper.split_whitespace()), command)
 }
 
 #[cfg(test)]

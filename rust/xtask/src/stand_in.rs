@@ -1,15 +1,14 @@
 //! Making the engine at hand answer the library as another would. `tests/system/stand_in/stand_in.rs` does the answering.
 
-use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+use std::env::consts::DLL_SUFFIX;
 use std::fs;
-use std::path::PathBuf;
 
 use anyhow::Result;
 use serde_json::json;
 
 use crate::api::engine_functions;
 use crate::project::Project;
-use crate::{addon, files, process, workspace};
+use crate::{addon, files, workspace};
 
 /// Where the library starts.
 pub const ENTRY: &str = "quadland_init";
@@ -33,7 +32,7 @@ impl StandIn {
         let (place, real) = (addon::library_in(&project.folder), project.folder.join(format!(".real{DLL_SUFFIX}")));
         if !real.exists() {
             fs::rename(&place, &real)?;
-            files::copy(&build()?, &place)?;
+            files::copy(&addon::build_example("xtask", "stand_in")?, &place)?;
         }
         let mut settings = json!({ "library": real, "entry": entry });
         match self {
@@ -46,9 +45,4 @@ impl StandIn {
         }
         files::write(&project.folder.join("stand_in.json"), settings.to_string())
     }
-}
-
-fn build() -> Result<PathBuf> {
-    process::run(&mut workspace::cargo(["build", "--quiet", "--package", "xtask", "--example", "stand_in"]))?;
-    Ok(workspace::target("debug/examples").join(format!("{DLL_PREFIX}stand_in{DLL_SUFFIX}")))
 }

@@ -115,6 +115,11 @@ pub fn require_clean(log: &Log) -> Result<()> {
     Verdict::of_any_run(log).require_no_fault(log)
 }
 
+/// Whether a line of the log is a script error, a shader error or a panic.
+pub fn is_defect(line: &str) -> bool {
+    complaint(line) == Some(Complaint::Defect)
+}
+
 fn complaint(line: &str) -> Option<Complaint> {
     // Up to 4.3, what scripts and extensions print is marked as the user's.
     let line = line.strip_prefix("USER ").unwrap_or(line);

@@ -4,6 +4,10 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use anyhow::Result;
+
+use crate::files;
+
 /// A path in the checkout.
 pub fn path(relative: &str) -> PathBuf {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("xtask lies two folders deep");
@@ -13,6 +17,12 @@ pub fn path(relative: &str) -> PathBuf {
 /// A path among the build products.
 pub fn target(relative: &str) -> PathBuf {
     env::var_os("CARGO_TARGET_DIR").map_or_else(|| path("target"), |folder| path("").join(folder)).join(relative)
+}
+
+/// The text of the manual's pages, without the class reference.
+pub fn manual() -> Result<String> {
+    let pages = files::list(&path("docs"))?.into_iter().filter(|name| name.ends_with(".md") && !name.contains('/'));
+    pages.map(|name| Ok(files::read(&path("docs").join(name))? + "\n")).collect()
 }
 
 /// Cargo, at the root of the checkout.

@@ -31,7 +31,8 @@ impl<T: Default> Attachment<T> {
 
     /// The same from inside the object's own methods.
     pub fn on_base<'a>(&'static self, base: &'a Base<RefCounted>) -> &'a T {
-        // SAFETY: the engine frees an object's Rust part, which holds the `Base`, before its bindings.
+        // SAFETY: the engine frees an object's Rust part, which holds the `Base`, before its bindings. The test
+        // `system/attachment` checks that.
         unsafe { self.on_raw(base.obj_sys()) }
     }
 

@@ -8,9 +8,7 @@ use crate::{addon, files, workspace};
 
 /// One line for each such name, in each shader or include that the manual speaks of.
 pub fn snapshot() -> Result<Vec<String>> {
-    let (folder, docs) = (workspace::path(addon::FOLDER).join("shaders"), workspace::path("docs"));
-    let pages = files::list(&docs)?.into_iter().filter(|name| name.ends_with(".md"));
-    let manual = pages.map(|name| files::read(&docs.join(name))).collect::<Result<String>>()?;
+    let (folder, manual) = (workspace::path(addon::FOLDER).join("shaders"), workspace::manual()?);
     let mut lines = Vec::new();
     for file in files::list(&folder)?.iter().filter(|file| manual.contains(*file)) {
         let mut declarations = public_in(&code_of(&folder, file)?);

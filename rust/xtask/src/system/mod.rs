@@ -1,5 +1,6 @@
 //! Checks of the whole product, each in a scratch project made from a folder of `tests/system`.
 
+mod attachment;
 mod editor;
 mod editor_edits;
 mod export;
@@ -7,6 +8,7 @@ mod import;
 mod limits;
 mod other_engines;
 mod package;
+mod random_calls;
 mod runner;
 mod sample_files;
 mod samples;
@@ -19,17 +21,19 @@ use crate::engine::Engine;
 use crate::project::Project;
 use crate::report::Outcome;
 use crate::scenes::Scene;
-use crate::{api, files};
+use crate::{addon, api, files};
 
 /// A check gets the engine, and the path of the library under test.
 type Check = fn(&Engine, &Path) -> Result<Outcome>;
 
 pub const CHECKS: &[(&str, Check)] = &[
     ("system/runner", runner::check),
+    ("system/attachment", attachment::check),
     ("system/api", api::check),
     ("system/engine-functions", api::engine_functions::check),
     ("system/loading", other_engines::check_loading),
     ("system/stand-ins", other_engines::check_scenes),
+    ("system/random-calls", random_calls::check),
     ("system/samples", samples::check),
     ("system/import", import::check),
     ("system/editor", editor::check),
@@ -44,4 +48,11 @@ pub const CHECKS: &[(&str, Check)] = &[
 fn run_script(project: &Project, script: &str) -> Result<Outcome> {
     let runs = Scene::runs_of(script, &files::read(&project.folder.join(script))?)?;
     runs.iter().try_fold(Outcome::default(), |total, scene| Ok(total + scene.run(project, "")?))
+}
+
+/// Builds one of the extension's examples, each an extension of its own, into `addons/<name>`, and imports the project.
+fn install_example(project: &Project, name: &str) -> Result<()> {
+    let library = addon::build_example("quadland", name)?;
+    files::copy(&library, &project.folder.join("addons").join(name).join(library.file_name().unwrap_or_default()))?;
+    project.import()
 }

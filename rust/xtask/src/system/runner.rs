@@ -1,15 +1,14 @@
 //! The test runner fails on every kind of fault, in the real engine, and for the right reason.
 
-use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
-use super::run_script;
+use super::{install_example, run_script};
 use crate::engine::Engine;
+use crate::files;
 use crate::project::Project;
 use crate::report::Outcome;
-use crate::{files, process, workspace};
 
 /// The body of a test, and what the runner must say of it.
 const FAULTS: [(&str, &str); 13] = [
@@ -30,13 +29,7 @@ const FAULTS: [(&str, &str); 13] = [
 
 pub fn check(engine: &Engine, _library: &Path) -> Result<Outcome> {
     let project = Project::scratch(engine, "runner")?;
-    process::run(&mut workspace::cargo(["build", "--quiet", "--package", "quadland", "--example", "panicker"]))?;
-    let panicker = format!("{DLL_PREFIX}panicker{DLL_SUFFIX}");
-    files::copy(
-        &workspace::target("debug/examples").join(&panicker),
-        &project.folder.join("addons/panicker").join(&panicker),
-    )?;
-    project.import()?;
+    install_example(&project, "panicker")?;
     let run = |body: &str| {
         files::write(&project.folder.join("one_test.gd"), format!("extends TestCase\nfunc test_it():\n\t{body}\n"))?;
         run_script(&project, "one_test.gd")
