@@ -1,4 +1,4 @@
-//! The zip, unpacked into an empty project, does all three jobs with no plugin to enable.
+//! The zip, unpacked into an empty project, does all three jobs with no plugin to enable, and does them on Redot's stand-in.
 
 use std::fs::File;
 use std::path::Path;
@@ -7,9 +7,11 @@ use anyhow::{Result, ensure};
 use zip::ZipArchive;
 
 use super::run_script;
+use super::sample_files::write_geotiff;
 use crate::engine::Engine;
 use crate::project::Project;
 use crate::report::Outcome;
+use crate::stand_in::{ENTRY, StandIn};
 use crate::{addon, files, package};
 
 pub fn check(engine: &Engine, _library: &Path) -> Result<Outcome> {
@@ -29,5 +31,10 @@ pub fn check(engine: &Engine, _library: &Path) -> Result<Outcome> {
     ensure!(files::read(&addon.join("THIRD-PARTY-NOTICES.md"))?.contains("| MPL-2.0 |"), "the notices omit gdext");
 
     project.import()?;
-    Ok(run_script(&project, "jobs_test.gd")? + run_script(&project, "picture_test.gd")?)
+    let outcome = run_script(&project, "jobs_test.gd")? + run_script(&project, "picture_test.gd")?;
+
+    StandIn::Redot.install(&project, ENTRY)?;
+    write_geotiff(&project.folder.join("hills.tif"))?;
+    project.import()?;
+    Ok(outcome + run_script(&project, "first_steps_test.gd")?)
 }
