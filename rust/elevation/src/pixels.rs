@@ -68,6 +68,8 @@ impl Units {
 pub(crate) struct Conversion {
     /// Whether a pixel with no alpha is a missing sample.
     pub clear_is_missing: bool,
+    /// Whether the file has a marker of its own for missing samples.
+    pub has_marker: bool,
     encoding: Encoding,
     factor: f64,
     offset: f64,
@@ -90,7 +92,7 @@ impl Conversion {
         };
         let marker = |value: Option<f64>| value.map_or(VOID, |value| value as f32);
         let markers = [VOID, marker(file_marker), marker(options.nodata_value)];
-        Self { clear_is_missing: false, encoding, factor, offset, markers }
+        Self { clear_is_missing: false, has_marker: file_marker.is_some(), encoding, factor, offset, markers }
     }
 
     /// Metres, or NaN for a missing sample.

@@ -30,12 +30,29 @@ func test_the_dock_offers_every_option() -> void:
 	var settings := ConfigFile.new()
 	settings.load("res://hills.tif.import")
 	var expected := ["height_range", "cell_size", "encoding", "size", "sample_type", "byte_order"]
-	check_equal(settings.get_section_keys("params"), expected + ["nodata", "nodata_value"])
+	check_equal(settings.get_section_keys("params"), expected + ["nodata", "nodata_value", "height_unit", "gap_height"])
 
 
 func test_text_grids_and_srtm_tiles_are_imported() -> void:
 	for path in ["res://grid.asc", "res://N00E010.hgt", "res://N00E011.zip.hgt"]:
 		check_equal(load(path).get_region(Rect2i(0, 0, 2, 2)), [1, 2, 3, 4], path)
+
+
+func test_every_newer_format_is_imported() -> void:
+	for path in ["res://bands.bil", "res://points.xyz", "res://shades.pgm"]:
+		check_near(load(path).get_region(Rect2i(0, 0, 2, 2)), [1, 2, 3, 4], 0.0001, path)
+	check_equal(load("res://joined.vrt").get_region(Rect2i(0, 0, 5, 1)), [1, 2, -1, 1, 2])
+
+
+func test_the_dock_gives_the_unit_of_heights() -> void:
+	check_near(load("res://feet.asc").get_sample(0, 0), 0.3048, 0.00001)
+
+
+func test_a_change_beside_a_map_imports_it_again() -> void:
+	check_equal(load("res://bands.bil").cell_size, Vector2(7, 7), "its .hdr changed")
+	check_equal(load("res://grid.asc").cell_size, Vector2(10000, 10000), "it gained a .prj")
+	check_equal(load("res://feet.asc").cell_size, Vector2(10, 10), "it lost its .prj")
+	check_equal(load("res://joined.vrt").get_sample(4, 1), 9, "its source changed")
 
 
 func test_an_archive_is_left_alone() -> void:

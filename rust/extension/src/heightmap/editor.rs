@@ -6,10 +6,10 @@ use std::sync::Mutex;
 use godot::classes::{EditorInterface, EditorPlugin, FileAccess, IEditorPlugin, ResourceLoader};
 use godot::prelude::*;
 
-use super::CdlodHeightmap;
 use super::importer::CdlodHeightmapImporter;
 use super::shared::lock;
 use super::writing::save_compressed;
+use super::{CdlodHeightmap, dependencies};
 use crate::error::attempt;
 
 /// The resource files that hold an edited map. The engine notices only changes of properties.
@@ -57,11 +57,23 @@ struct CdlodHeightmapPlugin {
 }
 
 #[godot_api]
+impl CdlodHeightmapPlugin {
+    /// It takes no `self`, as the editor runs on during an import and may call the plugin.
+    #[func]
+    fn after_scan(_has_changes: bool) {
+        dependencies::reimport_changed();
+    }
+}
+
+#[godot_api]
 impl IEditorPlugin for CdlodHeightmapPlugin {
     fn enter_tree(&mut self) {
         let importer = CdlodHeightmapImporter::new_gd();
         self.base_mut().add_import_plugin(&importer);
         self.importer = Some(importer);
+        if let Some(mut project) = EditorInterface::singleton().get_resource_filesystem() {
+            project.connect("sources_changed", &self.base().callable("after_scan"));
+        }
     }
 
     fn exit_tree(&mut self) {

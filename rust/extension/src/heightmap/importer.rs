@@ -5,15 +5,17 @@ use godot::global::Error;
 use godot::prelude::*;
 use godot::register::info::PropertyHint;
 
-use super::options::{BYTE_ORDERS, Choices, ENCODINGS, NODATA_RULES, SAMPLE_TYPES};
+use super::options::{self, BYTE_ORDERS, Choices, ENCODINGS, NODATA_RULES, SAMPLE_TYPES};
 use super::writing::{save_compressed, write_beside};
-use super::{CdlodHeightmap, loading};
+use super::{CdlodHeightmap, dependencies, loading};
 use crate::error::attempt;
 
-const PICTURES: &[&str] = &["png", "jpg", "jpeg", "webp", "tif", "tiff"];
+pub const IMPORTER_NAME: &str = "quadland.heightmap";
+
+const PICTURES: &[&str] = &["png", "jpg", "jpeg", "webp", "bmp", "tga", "pgm", "tif", "tiff"];
 const HEADERLESS: &[&str] = &["raw", "r16", "r32"];
 /// The editor looks only at the last extension, so taking `.hgt.zip` would mean taking every zip in the project.
-const IN_METRES: &[&str] = &["exr", "asc", "hgt"];
+const IN_METRES: &[&str] = &["exr", "asc", "hgt", "flt", "bil", "bip", "bsq", "dt0", "dt1", "dt2", "xyz", "vrt"];
 
 const AUTO: &str = "auto";
 
@@ -25,7 +27,7 @@ pub struct CdlodHeightmapImporter {}
 #[godot_api]
 impl IEditorImportPlugin for CdlodHeightmapImporter {
     fn get_importer_name(&self) -> GString {
-        "quadland.heightmap".into()
+        IMPORTER_NAME.into()
     }
 
     fn get_visible_name(&self) -> GString {
@@ -57,8 +59,9 @@ impl IEditorImportPlugin for CdlodHeightmapImporter {
         GString::new()
     }
 
+    /// Before textures, so that a grid's `.hdr` file is hidden from their importer in time.
     fn get_import_order(&self) -> i32 {
-        0
+        -1
     }
 
     /// `import` takes `&mut self`, so threads would only queue up.
@@ -79,6 +82,7 @@ impl IEditorImportPlugin for CdlodHeightmapImporter {
                 "height_range" => is_among(PICTURES) || is_among(HEADERLESS),
                 "encoding" => is_among(PICTURES),
                 "size" | "sample_type" | "byte_order" => is_among(HEADERLESS),
+                "gap_height" => extension == "vrt",
                 _ => true,
             }
     }
@@ -97,6 +101,7 @@ impl IEditorImportPlugin for CdlodHeightmapImporter {
                 options.set(option.name, &value);
             }
         }
+        dependencies::record(&source, &options::parse(&options).unwrap_or_default());
         let method = format_args!("CdlodHeightmap: cannot import \"{source}\"");
         let Some(field) = attempt(method, || loading::load_file(&source, &options)) else {
             return Error::ERR_PARSE_ERROR;
@@ -121,7 +126,7 @@ struct DockOption {
     hint_text: String,
 }
 
-fn dock_options() -> [DockOption; 8] {
+fn dock_options() -> [DockOption; 10] {
     [
         DockOption::plain("height_range", Vector2::new(0.0, 100.0), "suffix:m"),
         DockOption::plain("cell_size", Vector2::ZERO, "suffix:m"),
@@ -132,6 +137,9 @@ fn dock_options() -> [DockOption; 8] {
         DockOption::choice("nodata", None, NODATA_RULES),
         // This value is always missing, so as a default it changes nothing.
         DockOption::plain("nodata_value", -32768.0, ""),
+        DockOption::choice("height_unit", Some(AUTO), &[("metres", ()), ("feet", ()), ("us_feet", ()), ("cm", ())]),
+        // The dock cannot show NAN, so the same value stands for a hole.
+        DockOption::plain("gap_height", -32768.0, "suffix:m"),
     ]
 }
 

@@ -1,5 +1,6 @@
 //! The heightmap resource.
 
+mod dependencies;
 mod editor;
 mod files;
 mod importer;
@@ -65,8 +66,11 @@ impl IResource for CdlodHeightmap {
 impl CdlodHeightmap {
     /// Reads an elevation file, or gives an error and `null`. `path` is `res://`, `user://` or absolute.
     ///
-    /// The formats are PNG, JPEG, WebP, TIFF and GeoTIFF, EXR, SRTM `.hgt` (also zipped), ESRI ASCII and RAW. An exported
-    /// game holds a project's files only as they were imported, so there it gives a copy of the imported map.
+    /// The formats are PNG, JPEG, WebP, BMP, TGA, PGM, TIFF and GeoTIFF, EXR, SRTM `.hgt`, DTED, ESRI ASCII, XYZ text,
+    /// grids with an ESRI or ENVI `.hdr`, and RAW, each also in a zip or gzip; and `.vrt`. Files beside it, such as a `.prj`
+    /// or a world file, count too. A warning says what was assumed where a file is ambiguous.
+    ///
+    /// An exported game holds a project's files only as they were imported, so there it gives a copy of the imported map.
     #[func]
     fn load_file(path: GString) -> Option<Gd<Self>> {
         Self::load("load_file", &path, &VarDictionary::new())
@@ -82,6 +86,8 @@ impl CdlodHeightmap {
     /// - `byte_order`: `"little"` or `"big"`, for RAW. The default is the one that gives the smoother ground.
     /// - `nodata_value`, a [float]: one more stored value that marks a missing sample.
     /// - `nodata`: `"fill"` (the default) blends missing samples from their surroundings; `"hole"` keeps them.
+    /// - `height_unit`: `"metres"`, `"feet"`, `"us_feet"`, `"cm"`, or the metres in one unit. The default is the file's.
+    /// - `gap_height`, a [float]: the height between joined tiles, such as the sea's. The default, `NAN`, is a hole.
     #[func]
     fn load_file_with(path: GString, options: AnyDictionary) -> Option<Gd<Self>> {
         Self::load("load_file_with", &path, &options)

@@ -13,10 +13,15 @@ use crate::project::{PATIENCE, Project};
 use crate::report::Outcome;
 use crate::{files, process};
 
+const GRID: &str = "ncols 2\nnrows 2\ncellsize 10\n1 2\n3 4\n";
+const HEADER: &str = "ncols 2\nnrows 2\nbyteorder M\ncellsize 5\n";
+
 pub fn check(engine: &Engine, library: &Path) -> Result<Outcome> {
     let project = Project::scratch(engine, "import")?;
     project.install_addon(library)?;
     drop_files_in(&project.folder)?;
+    project.import()?;
+    change_files_beside(&project.folder)?;
     project.import()?;
     let mut outcome = run_script(&project, "import_test.gd")?;
 
@@ -41,10 +46,39 @@ fn drop_files_in(folder: &Path) -> Result<()> {
     files::write(&folder.join("oblong.raw"), &samples)?;
     let options = "size=Vector2i(3, 2)\nsample_type=\"i16\"\nbyte_order=\"big\"\nnodata=\"hole\"\nnodata_value=-7.0";
     import_as_heightmap(&folder.join("oblong.raw"), options)?;
-    files::write(&folder.join("grid.asc"), "ncols 2\nnrows 2\ncellsize 10\n1 2\n3 4\n")?;
+    files::write(&folder.join("grid.asc"), GRID)?;
+    files::write(&folder.join("feet.asc"), GRID)?;
+    files::write(&folder.join("feet.prj"), "Units FEET")?;
+    import_as_heightmap(&folder.join("feet.asc"), "height_unit=\"feet\"")?;
+    files::write(&folder.join("bands.bil"), &samples[..8])?;
+    files::write(&folder.join("bands.hdr"), HEADER)?;
+    files::write(&folder.join("points.xyz"), "0 2 1\n2 2 2\n0 0 3\n2 0 4\n")?;
+    files::write(&folder.join("shades.pgm"), "P2 2 2 100 1 2 3 4\n")?;
+    files::write(&folder.join("tile.txt"), GRID)?;
+    files::write(&folder.join("joined.vrt"), two_tiles_apart("tile.txt"))?;
+    import_as_heightmap(&folder.join("joined.vrt"), "gap_height=-1.0")?;
     files::write(&folder.join("N00E010.hgt"), &samples[..8])?;
     files::write(&folder.join("N00E011.zip.hgt"), zipped("N00E011.hgt", &samples[..8])?)?;
     files::write(&folder.join("notes.zip"), zipped("notes.txt", b"not heights")?)
+}
+
+/// None of these is an imported file.
+fn change_files_beside(folder: &Path) -> Result<()> {
+    files::write(&folder.join("bands.hdr"), HEADER.replace('5', "7"))?;
+    files::write(&folder.join("tile.txt"), GRID.replace('4', "9"))?;
+    files::write(&folder.join("grid.prj"), "Units KILOMETERS")?;
+    Ok(std::fs::remove_file(folder.join("feet.prj"))?)
+}
+
+fn two_tiles_apart(name: &str) -> String {
+    let source = |x| {
+        format!(
+            r#"<SimpleSource><SourceFilename relativeToVRT="1">{name}</SourceFilename>
+            <SrcRect xOff="0" yOff="0" xSize="2" ySize="2"/><DstRect xOff="{x}" yOff="0" xSize="2" ySize="2"/></SimpleSource>"#
+        )
+    };
+    let band = format!(r#"<VRTRasterBand band="1">{}{}</VRTRasterBand>"#, source(0), source(3));
+    format!(r#"<VRTDataset rasterXSize="5" rasterYSize="2">{band}</VRTDataset>"#)
 }
 
 fn zipped(name: &str, bytes: &[u8]) -> Result<Vec<u8>> {

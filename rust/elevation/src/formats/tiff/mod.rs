@@ -49,8 +49,6 @@ struct Image {
     /// The planes to read, whose bands together have `layout`.
     planes: Vec<usize>,
     layout: Layout,
-    /// GDAL leaves out chunks that are all nodata, or all zero if the file has no nodata value.
-    has_nodata: bool,
     mask: Option<Chunks>,
 }
 
@@ -91,9 +89,8 @@ pub(super) fn open(input: &mut Input, length: u64, context: &Context) -> Result<
         Ok(false) => (None, None),
         Err(_) => (None, Some("what follows its first image is damaged or cut off, so any mask is lost".to_owned())),
     };
-    let description = geo.description();
-    let image = Image { chunks, planes, layout, has_nodata: description.nodata.is_some(), mask };
-    Ok(Header { warnings: warning.into_iter().collect(), ..Header::new(size, values, description, image) })
+    let image = Image { chunks, planes, layout, mask };
+    Ok(Header { warnings: warning.into_iter().collect(), ..Header::new(size, values, geo.description(), image) })
 }
 
 impl Decoder for Image {
@@ -105,7 +102,8 @@ impl Decoder for Image {
     fn decode(&self, input: &mut Input, conversion: &Conversion, window: &Window) -> Result<Grid> {
         let mut converter = Converter::new(self.layout, conversion)?;
         let mut grid = Grid::for_window(window)?;
-        self.chunks.read(input, window, &self.planes, self.has_nodata, |row, columns, pixels| {
+        // GDAL leaves out chunks that are all nodata, or all zero if the file has no nodata value.
+        self.chunks.read(input, window, &self.planes, conversion.has_marker, |row, columns, pixels| {
             converter.convert(pixels, &mut grid.row_mut(row)[columns])
         })?;
         self.mask.iter().try_for_each(|mask| clear_masked(mask, input, window, &mut grid))?;
