@@ -27,6 +27,17 @@ mod lod;
 mod surface;
 mod workers;
 
-pub use lod::*;
-pub use surface::*;
+pub use lod::{Camera, Cdlod, CdlodConfig, Patch, PatchMesh, Region, Viewer, grid_indices};
+#[doc(hidden)]
+pub use lod::{Frustum, TileLayout};
+pub use surface::{BakedMesh, HeightRange, Heightfield, HeightfieldError, SampleRect, Surface, SurfaceHit};
+#[doc(hidden)]
 pub use workers::{stop_workers, with_workers};
+
+/// What lets ground in pages share this crate's algorithms. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::lod::marked_height;
+    pub use crate::surface::{Bounds, BoundsTree, Frame, Ground, Samples, bake, distance_to_bounds, fill_stand_ins};
+    pub use crate::workers::STACK_BYTES;
+}

@@ -7,6 +7,9 @@ use std::thread::{self, JoinHandle};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+/// A worker may run a game's script, which expects as much stack as the main thread has.
+pub const STACK_BYTES: usize = 8 << 20;
+
 static WORKERS: RwLock<Option<(ThreadPool, Vec<JoinHandle<()>>)>> = RwLock::new(None);
 
 /// Runs a job whose parallel iterators use this crate's threads, or the pool that the caller is already in.
@@ -36,7 +39,7 @@ pub fn stop_workers() {
 fn start() -> (ThreadPool, Vec<JoinHandle<()>>) {
     let mut threads = Vec::new();
     let builder = ThreadPoolBuilder::new().spawn_handler(|worker| {
-        threads.push(thread::Builder::new().name("quadland".into()).spawn(|| worker.run())?);
+        threads.push(thread::Builder::new().name("quadland".into()).stack_size(STACK_BYTES).spawn(|| worker.run())?);
         Ok(())
     });
     (builder.build().expect("the system allows a thread for each core"), threads)

@@ -1,9 +1,9 @@
 //! Culling patches to what a camera sees.
 
-use glam::{DAffine3, DVec4, Vec3A, Vec4};
+use glam::{DAffine3, DVec4, Vec2, Vec3A, Vec4};
 
 use super::Patch;
-use crate::Heightfield;
+use crate::{HeightRange, Heightfield};
 
 /// A volume bounded by up to eight planes, in a map's own space: columns, unscaled heights and rows.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,10 +33,15 @@ impl Frustum {
     pub fn may_see(&self, patch: &Patch, elevation: &Heightfield) -> bool {
         // A clipped patch has the bounds of the whole aligned square, which the min/max tree holds.
         let side = patch.size.max_element().next_power_of_two();
-        elevation.bounds(patch.origin, side).is_some_and(|heights| {
-            let (low, high) = (patch.origin.as_vec2(), (patch.origin + patch.size).as_vec2());
-            self.touches(Vec3A::new(low.x, heights.min, low.y), Vec3A::new(high.x, heights.max, high.y))
-        })
+        elevation.bounds(patch.origin, side).is_some_and(|heights| self.may_see_at(patch, heights, Vec2::ZERO))
+    }
+
+    /// The same for a patch that spans `heights`, where the frustum's columns and rows count from `anchor`.
+    #[doc(hidden)]
+    #[inline]
+    pub fn may_see_at(&self, patch: &Patch, heights: HeightRange, anchor: Vec2) -> bool {
+        let (low, high) = (patch.origin.as_vec2() - anchor, (patch.origin + patch.size).as_vec2() - anchor);
+        self.touches(Vec3A::new(low.x, heights.min, low.y), Vec3A::new(high.x, heights.max, high.y))
     }
 
     #[inline]

@@ -1,8 +1,9 @@
 //! The morphed mesh of a patch. `cdlod_vertex` in `cdlod.gdshaderinc` is its twin: change both or neither.
 
-use glam::{UVec2, Vec2, Vec3};
+use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::{Camera, Cdlod, Patch, morph_at};
+use crate::surface::{Samples, upward_at};
 use crate::{Heightfield, SampleRect};
 
 /// The ground of one patch, morphed for one camera.
@@ -65,16 +66,26 @@ impl Cdlod {
         self.select(camera).into_iter().map(build).collect()
     }
 
-    fn build_mesh(&self, patch: Patch, camera: &Camera, field: &Heightfield, origin: Vec3, scale: Vec3) -> PatchMesh {
+    /// One mesh, on any map. The camera's anchor lies at `origin`, and `scale` is that of a column, a height and a row.
+    #[doc(hidden)]
+    pub fn build_mesh(
+        &self,
+        patch: Patch,
+        camera: &Camera,
+        field: &impl Samples,
+        origin: Vec3,
+        scale: Vec3,
+    ) -> PatchMesh {
         let step = 1 << patch.level;
         // An odd last column slides away from the edge, so an even one must follow it and stay there.
         let quads = UVec2::new(patch.size.x.div_ceil(step).next_multiple_of(2), patch.size.y.div_ceil(step));
         let vertices = SampleRect::new(UVec2::ZERO, quads + 1).samples();
         let slides: Vec<_> = vertices.map(|vertex| self.slide(&patch, vertex, camera)).collect();
 
-        let point_at = |sample: UVec2| Vec3::new(sample.x as f32, field.filled_sample(sample), sample.y as f32);
+        let point_at = |sample: UVec2| (sample.as_vec2() - camera.anchor).extend(field.filled_sample(sample)).xzy();
         let points: Vec<_> = slides.iter().map(|slide| slide.mix(point_at)).collect();
-        let normal_of = |slide: &Slide| slide.mix(|at| field.upward_at(at, 1, scale)).normalize_or(Vec3::Y);
+        let normal_of =
+            |slide: &Slide| slide.mix(|at| upward_at(field, at, field.spacing(), scale)).normalize_or(Vec3::Y);
         let is_missing = |&vertex: &u32| {
             let slide = &slides[vertex as usize];
             field.is_hole(slide.from) || field.is_hole(slide.to)
@@ -84,7 +95,7 @@ impl Cdlod {
             quads,
             positions: points.iter().map(|&point| origin + point * scale).collect(),
             normals: slides.iter().map(normal_of).collect(),
-            uvs: points.iter().map(|point| Vec2::new(point.x, point.z) / self.region.cells().as_vec2()).collect(),
+            uvs: points.iter().map(|point| (point.xz() + camera.anchor) / self.region.cells().as_vec2()).collect(),
             indices: grid_indices(quads).filter(|corners| !corners.iter().any(is_missing)).flatten().collect(),
         }
     }

@@ -17,7 +17,7 @@ pub use config::CdlodConfig;
 pub use frustum::Frustum;
 pub use mesh::{PatchMesh, grid_indices};
 pub use select::Patch;
-pub use tiles::TileLayout;
+pub use tiles::{TileLayout, marked_height};
 
 /// The rectangle of cells that a [`Cdlod`] covers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +29,12 @@ impl Region {
     /// A region of `cells` columns and rows, brought within the sides that a [`Heightfield`] can have.
     pub fn new(cells: UVec2) -> Self {
         Self { cells: cells.clamp(UVec2::ONE, UVec2::splat(Heightfield::MAX_SIDE - 1)) }
+    }
+
+    /// A region of up to 2^24 cells a side, for a map in pages.
+    #[doc(hidden)]
+    pub fn vast(cells: UVec2) -> Self {
+        Self { cells: cells.clamp(UVec2::ONE, UVec2::splat(1 << 24)) }
     }
 
     /// The whole of a heightfield.

@@ -48,13 +48,13 @@ impl Cdlod {
         let is_near = |finer| camera.distance_squared_to_rect(low, high) < (self.range(finer) * CUT_MARGIN).powi(2);
         if !level.checked_sub(1).is_some_and(is_near) {
             let morph_range = self.morph_range(level);
-            let morph = morph_at(camera.distance_to(low.midpoint(high)), morph_range);
+            let morph = morph_at(camera.distance_to_middle(low, high), morph_range);
             patches.push(Patch { origin, size: end - origin, level, morph, morph_range });
             return;
         }
 
         // Near ground drawn first hides far ground before it is shaded.
-        let nearest = camera.viewers()[0].cell().cmpge((origin + side / 2).as_vec2()).bitmask();
+        let nearest = camera.viewers()[0].cell().cmpge((origin + side / 2).as_vec2() - camera.anchor).bitmask();
         for quarter in (0..4).map(|turn| turn ^ nearest) {
             let child = origin + UVec2::new(quarter & 1, quarter >> 1) * (side / 2);
             if child.cmplt(end).all() {

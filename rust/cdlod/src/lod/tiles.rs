@@ -91,12 +91,19 @@ impl TileLayout {
     /// # Panics
     /// If the buffers are not of [`Self::height_bytes`] and [`Self::slope_bytes`], or the layer is off the map.
     pub fn write(&self, layer: u32, elevation: &Heightfield, heights: &mut [u8], slopes: &mut [u8]) {
-        assert_eq!((heights.len(), slopes.len()), (self.height_bytes(), self.slope_bytes()));
         let first = UVec2::new(layer % self.tiles.x, layer / self.tiles.x) * self.tile_cells;
+        let held = SampleRect::new(first, self.tile_cells + 1).grown(APRON).intersection(elevation.rect());
+        let marked = held.samples().map(|at| marked_height(elevation.filled_sample(at), elevation.is_hole(at)));
+        self.write_marked(held, first, &Vec::from_iter(marked), heights, slopes);
+    }
+
+    /// Fills in the pictures of the tile that starts at `first`, from the [`marked_height`] of each sample that it holds.
+    #[doc(hidden)]
+    pub fn write_marked(&self, held: SampleRect, first: UVec2, marked: &[f32], heights: &mut [u8], slopes: &mut [u8]) {
+        assert_eq!((heights.len(), slopes.len()), (self.height_bytes(), self.slope_bytes()));
         let heights = heights.as_chunks_mut().0;
-        self.write_heights(first, elevation, heights);
+        self.write_heights(SampleRect::new(held.start + APRON - first, held.size()), marked, heights);
         self.write_slopes(heights, slopes.as_chunks_mut().0);
-        self.mark_holes(first, elevation, heights);
     }
 
     fn mipmap_sizes(&self) -> impl Iterator<Item = UVec2> + use<> {
@@ -104,23 +111,13 @@ impl TileLayout {
         std::iter::successors(Some(self.slope_texels()), halve)
     }
 
-    /// The samples of the map that the tile at `first` holds.
-    fn held_samples(&self, first: UVec2, elevation: &Heightfield) -> SampleRect {
-        SampleRect::new(first, self.tile_cells + 1).grown(APRON).intersection(elevation.rect())
-    }
-
     /// Copies the samples, and carries the slope on beyond the map's edges, so that normals stay true up to them.
-    fn write_heights(&self, first: UVec2, elevation: &Heightfield, texels: &mut [Texel]) {
-        let held = self.held_samples(first, elevation);
-        let [left, top] = (held.start + APRON - first).as_usizevec2().to_array();
-        let [right, bottom] = (held.end + APRON - first).as_usizevec2().to_array();
+    fn write_heights(&self, held: SampleRect, marked: &[f32], texels: &mut [Texel]) {
+        let ([left, top], [right, bottom]) = (held.start.as_usizevec2().into(), held.end.as_usizevec2().into());
         let width = self.height_texels().x as usize;
 
-        let rows = elevation.filled_heights().chunks_exact(elevation.size().x as usize).skip(held.start.y as usize);
-        for (row, samples) in texels.chunks_exact_mut(width).take(bottom).skip(top).zip(rows) {
-            for (texel, &height) in row[left..right].iter_mut().zip(&samples[held.start.x as usize..]) {
-                *texel = ground_texel(height);
-            }
+        for (row, samples) in texels.chunks_exact_mut(width).skip(top).zip(marked.chunks_exact(right - left)) {
+            row[left..right].iter_mut().zip(samples).for_each(|(texel, height)| *texel = height.to_le_bytes());
             let (before, after) = (beyond(row[left], row[left + 1]), beyond(row[right - 1], row[right - 2]));
             row[..left].fill(before);
             row[right..].fill(after);
@@ -130,14 +127,6 @@ impl TileLayout {
         {
             for x in 0..width {
                 texels[row * width + x] = beyond(texels[edge * width + x], texels[inner * width + x]);
-            }
-        }
-    }
-
-    fn mark_holes(&self, first: UVec2, elevation: &Heightfield, texels: &mut [Texel]) {
-        if elevation.has_holes() {
-            for texel in elevation.holes_in(self.held_samples(first, elevation)).map(|hole| hole + APRON - first) {
-                texels[(texel.y * self.height_texels().x + texel.x) as usize][0] |= 1;
             }
         }
     }
@@ -173,14 +162,15 @@ impl TileLayout {
 
 type Texel = [u8; 4];
 
+/// A finite height as the shader reads it: its lowest bit says whether it only stands in for a hole.
 #[inline]
-fn ground_texel(height: f32) -> Texel {
-    (height.to_bits() & !1).to_le_bytes()
+pub fn marked_height(height: f32, is_hole: bool) -> f32 {
+    f32::from_bits(height.to_bits() & !1 | u32::from(is_hole))
 }
 
 /// The height one step past `edge`, coming from `inner`.
 fn beyond(edge: Texel, inner: Texel) -> Texel {
-    ground_texel(2.0 * f32::from_le_bytes(edge) - f32::from_le_bytes(inner))
+    marked_height(2.0 * f32::from_le_bytes(edge) - f32::from_le_bytes(inner), false).to_le_bytes()
 }
 
 /// The next mipmap of a picture whose sides are powers of two.

@@ -3,7 +3,7 @@
 use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::triangle::Triangle;
-use super::{Heightfield, SampleRect};
+use super::{Frame, Heightfield, SampleRect, Samples};
 
 /// A mesh of the whole map, centred on the origin.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,35 +22,43 @@ pub struct BakedMesh {
 impl Heightfield {
     /// The columns and rows of quads in the mesh of [`Self::bake`].
     pub fn quads_at(&self, level: u32) -> UVec2 {
-        ((self.size() - 2) >> level.min(31)) + 1
+        quads_at(self.size(), level)
     }
 
     /// The mesh through every 2^`level`th sample, and the last column and row, with heights times `height_scale`.
     pub fn bake(&self, level: u32, height_scale: f32) -> BakedMesh {
-        let step = 1 << level.min(Self::MAX_SIDE.ilog2() + 1);
-        let (quads, last) = (self.quads_at(level), self.size() - 1);
-        let sample_of = |vertex: UVec2| (vertex * step).min(last);
-        let samples = || SampleRect::new(UVec2::ZERO, quads + 1).samples().map(sample_of);
-        let scale = self.cell_size().extend(height_scale).xzy();
-        let position = |at: UVec2| (at.as_vec2() - last.as_vec2() / 2.0).extend(self.filled_sample(at)).xzy() * scale;
-        let triangles = SampleRect::new(UVec2::ZERO, quads).samples().flat_map(Triangle::pair).map(Triangle::corners);
-        let solid = triangles.filter(|corners| !corners.iter().any(|&vertex| self.is_hole(sample_of(vertex))));
-        BakedMesh {
-            positions: samples().map(position).collect(),
-            normals: samples().map(|sample| self.upward_at(sample, step, scale).normalize_or(Vec3::Y)).collect(),
-            uvs: samples().map(|sample| sample.as_vec2() / last.as_vec2()).collect(),
-            indices: solid.flatten().map(|vertex| vertex.y * (quads.x + 1) + vertex.x).collect(),
-        }
+        bake(self, &Frame::of(self, height_scale), level)
     }
+}
 
-    /// The normal at a sample from the heights `reach` samples to each side, or at the border, scaled so that its y is 1.
-    /// `scale` is the size of a column, of a unit of height, and of a row.
-    pub(crate) fn upward_at(&self, sample: UVec2, reach: u32, scale: Vec3) -> Vec3 {
-        let slopes = UVec2::AXES.map(|axis| {
-            let (before, after) = (sample.saturating_sub(axis * reach), (sample + axis * reach).min(self.size() - 1));
-            (self.filled_sample(after) - self.filled_sample(before))
-                / after.saturating_sub(before).dot(axis).max(1) as f32
-        });
-        (-Vec2::from(slopes) * scale.y / scale.xz()).extend(1.0).xzy()
+/// [`Heightfield::bake`] for any map.
+pub fn bake(field: &impl Samples, frame: &Frame, level: u32) -> BakedMesh {
+    let last = frame.cells;
+    let step = 1 << level.min(last.max_element().ilog2() + 1);
+    let quads = quads_at(field.size(), level);
+    let sample_of = |vertex: UVec2| (vertex * step).min(last);
+    let samples = || SampleRect::new(UVec2::ZERO, quads + 1).samples().map(sample_of);
+    let triangles = SampleRect::new(UVec2::ZERO, quads).samples().flat_map(Triangle::pair).map(Triangle::corners);
+    let solid = triangles.filter(|corners| !corners.iter().any(|&vertex| field.is_hole(sample_of(vertex))));
+    BakedMesh {
+        positions: samples().map(|sample| frame.local(sample.as_dvec2(), field.filled_sample(sample))).collect(),
+        normals: samples().map(|sample| upward_at(field, sample, step, frame.scale()).normalize_or(Vec3::Y)).collect(),
+        uvs: samples().map(|sample| sample.as_vec2() / last.as_vec2()).collect(),
+        indices: solid.flatten().map(|vertex| vertex.y * (quads.x + 1) + vertex.x).collect(),
     }
+}
+
+fn quads_at(size: UVec2, level: u32) -> UVec2 {
+    ((size - 2) >> level.min(31)) + 1
+}
+
+/// The normal at a sample from the heights `reach` samples to each side, or at the border, scaled so that its y is 1.
+/// `scale` is the size of a column, of a unit of height, and of a row.
+pub(crate) fn upward_at(field: &impl Samples, sample: UVec2, reach: u32, scale: Vec3) -> Vec3 {
+    let slopes = UVec2::AXES.map(|axis| {
+        let (before, after) = (sample.saturating_sub(axis * reach), (sample + axis * reach).min(field.size() - 1));
+        (field.filled_sample(after) - field.filled_sample(before))
+            / after.saturating_sub(before).dot(axis).max(1) as f32
+    });
+    (-Vec2::from(slopes) * scale.y / scale.xz()).extend(1.0).xzy()
 }

@@ -22,15 +22,18 @@ pub struct HeightRange {
 }
 
 impl HeightRange {
-    pub(super) const EMPTY: Self = Self { min: f32::INFINITY, max: f32::NEG_INFINITY };
+    #[doc(hidden)]
+    pub const EMPTY: Self = Self { min: f32::INFINITY, max: f32::NEG_INFINITY };
 
+    #[doc(hidden)]
     #[inline]
-    pub(super) fn at(height: f32) -> Self {
+    pub fn at(height: f32) -> Self {
         Self { min: height, max: height }
     }
 
+    #[doc(hidden)]
     #[inline]
-    pub(super) fn union(self, other: Self) -> Self {
+    pub fn union(self, other: Self) -> Self {
         Self { min: lesser(self.min, other.min), max: greater(self.max, other.max) }
     }
 }
@@ -63,6 +66,10 @@ impl Level {
         self.ranges[square.y as usize * self.size.x as usize + square.x as usize]
     }
 
+    fn set(&mut self, square: UVec2, range: HeightRange) {
+        self.ranges[square.y as usize * self.size.x as usize + square.x as usize] = range;
+    }
+
     fn clip(&self, squares: SampleRect) -> SampleRect {
         squares.intersection(SampleRect::new(UVec2::ZERO, self.size))
     }
@@ -75,27 +82,54 @@ impl Level {
 
 /// Level 0 holds the leaves, and the last level one square over the whole map.
 #[derive(Clone)]
-pub(super) struct BoundsTree {
-    pub levels: Vec<Level>,
+pub struct BoundsTree {
+    pub(super) levels: Vec<Level>,
 }
 
 impl BoundsTree {
+    /// Cells along the side of a leaf, in a tree that [`Self::new`] made.
+    pub const LEAF_SIDE: u32 = LEAF_SIDE;
+
+    /// The tree over finite `heights`, given row by row.
     pub fn new(size: UVec2, heights: &[f32]) -> Self {
-        let leaves = (size - 1 + LEAF_SIDE - 1) / LEAF_SIDE;
-        let sizes = std::iter::successors(Some(leaves), |&size| (size != UVec2::ONE).then(|| (size + 1) / 2));
-        let mut tree = Self { levels: sizes.map(Level::new).collect() };
+        let mut tree = Self::with_leaves((size - 1 + LEAF_SIDE - 1) / LEAF_SIDE);
         tree.refresh(size, heights, SampleRect::new(UVec2::ZERO, size));
         tree
     }
 
-    pub fn top(&self) -> usize {
+    /// A tree of so many columns and rows of empty leaves.
+    pub fn with_leaves(leaves: UVec2) -> Self {
+        let sizes = std::iter::successors(Some(leaves), |&size| (size != UVec2::ONE).then(|| (size + 1) / 2));
+        Self { levels: sizes.map(Level::new).collect() }
+    }
+
+    /// Sets the range of each of the `leaves`.
+    pub fn set_leaves(&mut self, leaves: SampleRect, range_of: impl Fn(UVec2) -> HeightRange) {
+        leaves.samples().for_each(|leaf| self.levels[0].set(leaf, range_of(leaf)));
+        self.merge_above(leaves);
+    }
+
+    /// The range of the aligned square, of `1 << level` leaves a side, that holds `leaf`.
+    #[inline]
+    pub fn range_over(&self, leaf: UVec2, level: u32) -> HeightRange {
+        self.levels[(level as usize).min(self.top())].range(leaf >> level)
+    }
+
+    /// The range of all the leaves.
+    #[inline]
+    pub fn range(&self) -> HeightRange {
+        self.levels[self.top()].range(UVec2::ZERO)
+    }
+
+    #[inline]
+    pub(super) fn top(&self) -> usize {
         self.levels.len() - 1
     }
 
     /// Recomputes the squares that hold a sample of `changed`.
-    pub fn refresh(&mut self, size: UVec2, heights: &[f32], changed: SampleRect) {
+    pub(super) fn refresh(&mut self, size: UVec2, heights: &[f32], changed: SampleRect) {
         let leaves = &mut self.levels[0];
-        let mut squares = leaves.clip(changed.touched_squares(LEAF_SIDE));
+        let squares = leaves.clip(changed.touched_squares(LEAF_SIDE));
         let width = leaves.size.x as usize;
         let rows = &mut leaves.ranges[squares.start.y as usize * width..squares.end.y as usize * width];
         let measure = |(row, ranges): (usize, &mut [HeightRange])| {
@@ -107,7 +141,10 @@ impl BoundsTree {
         } else {
             with_workers(|| rows.par_chunks_mut(width).enumerate().for_each(measure));
         }
+        self.merge_above(squares);
+    }
 
+    fn merge_above(&mut self, mut squares: SampleRect) {
         for index in 1..self.levels.len() {
             let [below, level] = &mut self.levels[index - 1..=index] else { unreachable!("the range has two items") };
             squares = SampleRect { start: squares.start / 2, end: (squares.end + 1) / 2 };
@@ -115,8 +152,7 @@ impl BoundsTree {
                 let first = square * 2;
                 let last = (first + 1).min(below.size - 1);
                 let children = [first, first.with_x(last.x), first.with_y(last.y), last].map(|at| below.range(at));
-                level.ranges[square.y as usize * level.size.x as usize + square.x as usize] =
-                    children.into_iter().fold(HeightRange::EMPTY, HeightRange::union);
+                level.set(square, children.into_iter().fold(HeightRange::EMPTY, HeightRange::union));
             }
         }
     }

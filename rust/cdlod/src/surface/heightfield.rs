@@ -88,11 +88,34 @@ impl Heightfield {
 
     /// Sets the distance between samples, which must be from 1e-6 to 1e9.
     pub fn set_cell_size(&mut self, cell_size: Vec2) -> Result<(), HeightfieldError> {
-        if !(CELL_SIDES.contains(&cell_size.x) && CELL_SIDES.contains(&cell_size.y)) {
-            return Err(HeightfieldError::CellSize(cell_size));
-        }
+        Self::check_cell_size(cell_size)?;
         self.cell_size = cell_size;
         Ok(())
+    }
+
+    #[doc(hidden)]
+    pub fn check_cell_size(cell_size: Vec2) -> Result<(), HeightfieldError> {
+        let fits = CELL_SIDES.contains(&cell_size.x) && CELL_SIDES.contains(&cell_size.y);
+        if fits { Ok(()) } else { Err(HeightfieldError::CellSize(cell_size)) }
+    }
+
+    /// Whether `heights` would do for a map or a region of `size`.
+    #[doc(hidden)]
+    pub fn check_heights(size: UVec2, heights: &[f32]) -> Result<(), HeightfieldError> {
+        check_heights(size, heights).map(drop)
+    }
+
+    /// A copy of at least 2 x 2 samples inside the map, with their stand-ins.
+    #[doc(hidden)]
+    pub fn part(&self, rect: SampleRect) -> Self {
+        let mut heights = self.region(rect).expect("the part lies inside the map");
+        let mut holes = HoleMask::default();
+        holes.record(&heights, 0..heights.len());
+        for (row, filled) in heights.chunks_exact_mut(rect.size().x as usize).zip(rect.rows(self.size.x)) {
+            row.copy_from_slice(&self.heights[filled]);
+        }
+        let tree = BoundsTree::new(rect.size(), &heights);
+        Self { size: rect.size(), cell_size: self.cell_size, heights, holes, tree }
     }
 
     /// The height of a sample, or NaN for a hole or a sample that is off the map.
@@ -172,16 +195,16 @@ impl Heightfield {
             return None;
         }
         if side >= LEAF_SIDE && side.is_power_of_two() && (origin.x | origin.y) & (side - 1) == 0 {
-            let level = ((side / LEAF_SIDE).ilog2() as usize).min(self.tree.top());
-            return Some(self.tree.levels[level].range(origin >> side.ilog2()));
+            return Some(self.tree.range_over(origin / LEAF_SIDE, (side / LEAF_SIDE).ilog2()));
         }
         let heights = self.square(origin, side).rows(self.size.x).flat_map(|row| &self.heights[row]);
         heights.copied().map(HeightRange::at).reduce(HeightRange::union)
     }
 
     /// The range of the whole map, stand-ins included. Takes constant time.
+    #[inline]
     pub fn filled_range(&self) -> HeightRange {
-        self.tree.levels[self.tree.top()].range(UVec2::ZERO)
+        self.tree.range()
     }
 
     /// The lowest and highest samples that are not holes, or `None` if all are.

@@ -51,7 +51,7 @@ impl HoleMask {
 
 /// Replaces every NaN, all of which must lie in `rect`, by the mean of its finite neighbours, from the rim of each hole
 /// inwards. It takes linear time, and no result leaves the range of the surroundings.
-pub(super) fn fill_stand_ins(size: UVec2, heights: &mut [f32], rect: SampleRect) {
+pub fn fill_stand_ins(size: UVec2, heights: &mut [f32], rect: SampleRect) {
     const QUEUED: f32 = f32::INFINITY;
 
     let map = SampleRect::new(UVec2::ZERO, size);

@@ -65,8 +65,15 @@ impl SampleRect {
         Self { start: self.start.saturating_sub(UVec2::ONE) / side, end: (self.end - 1) / side + 1 }
     }
 
+    /// The same samples, counted from `first`, which must not lie beyond the start.
+    #[doc(hidden)]
+    pub fn relative_to(self, first: UVec2) -> Self {
+        Self { start: self.start - first, end: self.end - first }
+    }
+
     /// The index range of each row in a row-major array that is `width` samples wide.
-    pub(super) fn rows(self, width: u32) -> impl Iterator<Item = Range<usize>> {
+    #[doc(hidden)]
+    pub fn rows(self, width: u32) -> impl Iterator<Item = Range<usize>> {
         let length = self.size().x as usize;
         (self.start.y..self.end.y).map(move |z| {
             let first = z as usize * width as usize + self.start.x as usize;

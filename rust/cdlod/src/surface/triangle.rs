@@ -2,7 +2,7 @@
 
 use glam::{DVec2, UVec2};
 
-use super::{Heightfield, SampleRect};
+use super::{Ground, Heightfield, SampleRect};
 
 /// How far outside a triangle, in cells, a point still counts as on it, so that rounding opens no gap along an edge.
 const EDGE_TOLERANCE: f64 = 1e-7;
@@ -54,6 +54,12 @@ impl Plane {
     pub fn height_at(self, point: DVec2) -> f64 {
         self.height + self.slope.dot(point - self.anchor)
     }
+
+    /// The same plane in the whole map, of which its page starts at `first`.
+    #[inline]
+    pub fn moved(self, first: DVec2) -> Self {
+        Self { anchor: self.anchor + first, ..self }
+    }
 }
 
 impl Heightfield {
@@ -83,12 +89,11 @@ impl Heightfield {
         Plane { anchor: right_angle.as_dvec2(), height: at_right_angle, slope }
     }
 
-    /// The solid triangle under `point`, a column and a row on the map.
+    /// The triangle under `point`, a column and a row on the map. It may have a corner in a hole.
     #[inline]
-    pub(super) fn triangle_under(&self, point: DVec2) -> Option<Triangle> {
+    pub(super) fn triangle_under(&self, point: DVec2) -> Triangle {
         let cell = self.cell_under(point);
-        let triangle = Triangle { cell, is_far: (point - cell.as_dvec2()).element_sum() > 1.0 };
-        if self.is_solid(triangle) { Some(triangle) } else { self.rim_triangle(point) }
+        Triangle { cell, is_far: (point - cell.as_dvec2()).element_sum() > 1.0 }
     }
 
     #[inline]
@@ -100,12 +105,16 @@ impl Heightfield {
     pub(super) fn is_solid(&self, triangle: Triangle) -> bool {
         !self.has_holes() || !triangle.corners().into_iter().any(|corner| self.holes.contains(self.index_of(corner)))
     }
+}
 
-    /// The rim of a hole belongs to the ground beside it.
-    #[cold]
-    pub(super) fn rim_triangle(&self, point: DVec2) -> Option<Triangle> {
-        let [start, last] = [-EDGE_TOLERANCE, EDGE_TOLERANCE].map(|nudge| self.cell_under(point + nudge));
-        let mut triangles = SampleRect { start, end: last + 1 }.samples().flat_map(Triangle::pair);
-        triangles.find(|&triangle| triangle.contains(point) && self.is_solid(triangle))
-    }
+/// The rim of a hole belongs to the ground beside it, which may be on another page.
+#[cold]
+pub(super) fn rim_plane<G: Ground>(ground: &G, point: DVec2) -> Option<Plane> {
+    let [start, last] = [-EDGE_TOLERANCE, EDGE_TOLERANCE].map(|nudge| ground.cell_at(point + nudge));
+    let triangles = SampleRect { start, end: last + 1 }.samples().flat_map(Triangle::pair);
+    triangles.filter(|triangle| triangle.contains(point)).find_map(|triangle| {
+        let (page, first) = ground.ground_at(triangle.cell);
+        let within = Triangle { cell: triangle.cell - first, ..triangle };
+        page.is_solid(within).then(|| page.plane(within).moved(first.as_dvec2()))
+    })
 }
