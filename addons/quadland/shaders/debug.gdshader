@@ -11,6 +11,7 @@ uniform int _cdlod_debug_view;
 
 varying flat int level;
 varying vec2 grid;
+varying vec2 place;
 
 vec3 level_color(int index) {
 	return pow(0.55 + 0.4 * cos(0.95 * float(index) - vec3(0.0, 2.1, 4.2)), vec3(2.2));
@@ -20,11 +21,12 @@ void vertex() {
 	level = cdlod_level(INSTANCE_ID);
 	grid = VERTEX.xz;
 	cdlod_vertex(INSTANCE_ID, VERTEX, NORMAL, UV);
+	place = cdlod_place(VERTEX);
 }
 
 void fragment() {
 #ifdef CDLOD_HOLES
-	if (cdlod_is_hole(UV)) {
+	if (cdlod_place_is_hole(place)) {
 		discard;
 	}
 #endif
@@ -35,10 +37,10 @@ void fragment() {
 
 	ALBEDO = level_color(level);
 	if (_cdlod_debug_view == MORPH) {
-		ALBEDO = mix(vec3(0.03, 0.1, 0.6), vec3(0.9, 0.45, 0.03), cdlod_morph(UV * vec2(cdlod_cells), level));
+		ALBEDO = mix(vec3(0.03, 0.1, 0.6), vec3(0.9, 0.45, 0.03), cdlod_place_morph(place, level));
 	} else if (_cdlod_debug_view == WIREFRAME) {
 		ALBEDO = mix(vec3(0.55), 0.3 * level_color(level), on_edge);
 	}
-	NORMAL = cdlod_to_view(cdlod_normal(UV), VIEW_MATRIX * MODEL_MATRIX);
+	NORMAL = cdlod_to_view(cdlod_place_normal(place), VIEW_MATRIX * MODEL_MATRIX);
 	ROUGHNESS = 1.0;
 }

@@ -62,7 +62,9 @@ struct Surface {
 	float roughness;
 };
 
-float hash(ivec2 point) {
+// It repeats every 65,536, which lets `cdlod_origin_shift` keep it in place.
+float hash(ivec2 far_point) {
+	ivec2 point = ((far_point + 32768) & ivec2(65535)) - 32768;
 	uint bits = uint(point.x) * 1597334677u ^ uint(point.y) * 1140071481u;
 	return float((bits ^ (bits >> 15u)) * 2146121005u >> 8u) / 8388608.0 - 1.0;
 }
@@ -78,8 +80,8 @@ vec3 value_noise(vec2 point) {
 	return vec3(first + dot(steps, eased) + twist * eased.x * eased.y, 6.0 * within * (1.0 - within) * (steps + twist * eased.yx));
 }
 
-// Three octaves, each fading out before it is as fine as a pixel, which is `footprint` wide.
-vec3 fractal_noise(vec2 point, float footprint) {
+// Three octaves, each fading out before it is as fine as a pixel, which is `footprint` wide. `cell` is a cell's size.
+vec3 fractal_noise(vec2 point, float footprint, vec2 cell) {
 	vec3 sum = vec3(0.0);
 	mat2 turn = mat2(vec2(1.0, 0.0), vec2(0.0, 1.0));
 	float frequency = 1.0;
@@ -87,7 +89,11 @@ vec3 fractal_noise(vec2 point, float footprint) {
 	for (int octave = 0; octave < 3; octave++) {
 		float weight = amplitude * (1.0 - smoothstep(0.3, 0.9, footprint * frequency));
 		if (weight > 0.0) {
-			vec3 found = value_noise(turn * point * frequency);
+			vec2 shift = vec2(0.0);
+			if (cdlod_origin_cell != ivec2(0)) {
+				shift = cdlod_origin_shift(turn[0] * cell.x * frequency, turn[1] * cell.y * frequency, 65536);
+			}
+			vec3 found = value_noise(turn * point * frequency + shift);
 			sum += weight * vec3(found.x, found.yz * turn);
 		}
 		turn = turn * mat2(vec2(0.8, 0.6), vec2(-0.6, 0.8));
@@ -127,9 +133,12 @@ float component(vec4 vector, int index) {
 }
 
 // One layer's textures, projected onto the plane of `right` and `up`. `across` and `down` are a pixel's sides.
-Surface project_layer(int layer, vec3 right, vec3 up, vec3 position, vec3 across, vec3 down) {
+Surface project_layer(int layer, vec3 right, vec3 up, vec3 position, vec3 across, vec3 down, vec2 cell) {
 	mat3 plane = mat3(right, -up, vec3(0.0)) * (1.0 / component(layer_size, layer));
 	vec3 coordinates = vec3((position * plane).xy, float(layer));
+	if (cdlod_origin_cell != ivec2(0)) {
+		coordinates.xy += cdlod_origin_shift((vec3(cell.x, 0.0, 0.0) * plane).xy, (vec3(0.0, 0.0, cell.y) * plane).xy, 1);
+	}
 	vec2 dx = (across * plane).xy;
 	vec2 dy = (down * plane).xy;
 
@@ -148,7 +157,7 @@ Surface project_layer(int layer, vec3 right, vec3 up, vec3 position, vec3 across
 }
 
 // The weighted layers, projected from above and, on cliffs, from the two sides.
-Surface blend_layers(vec4 weights, vec3 position, vec3 normal, vec3 across, vec3 down) {
+Surface blend_layers(vec4 weights, vec3 position, vec3 normal, vec3 across, vec3 down, vec2 cell) {
 	vec3 sides = pow(abs(normal) + 1e-4, vec3(8.0));
 	sides /= sides.x + sides.y + sides.z;
 	mat3 rights = mat3(vec3(0.0, 0.0, -sign(normal.x)), vec3(1.0, 0.0, 0.0), vec3(sign(normal.z), 0.0, 0.0));
@@ -159,7 +168,7 @@ Surface blend_layers(vec4 weights, vec3 position, vec3 normal, vec3 across, vec3
 		for (int side = 0; side < 3; side++) {
 			float weight = component(weights, layer) * component(vec4(sides, 0.0), side);
 			if (weight > NEGLIGIBLE) {
-				Surface part = project_layer(layer, rights[side], ups[side], position, across, down);
+				Surface part = project_layer(layer, rights[side], ups[side], position, across, down, cell);
 				sum.albedo += weight * part.albedo;
 				sum.bump += weight * part.bump;
 				sum.roughness += weight * part.roughness;
@@ -185,8 +194,9 @@ void vertex() {
 }
 
 void fragment() {
+	vec2 place = cdlod_place(local_position);
 #ifdef CDLOD_HOLES
-	if (cdlod_is_hole(UV)) {
+	if (cdlod_place_is_hole(place)) {
 		discard;
 	}
 #endif
@@ -198,17 +208,18 @@ void fragment() {
 	vec3 normal = mesh_normal;
 	float hollow = 0.0;
 	if (cdlod_cells.x > 0) {
-		normal = cdlod_normal(UV);
-		hollow = variation * clamp(3.5 * cdlod_hollowness(UV, 2.5), -1.0, 1.0);
+		normal = cdlod_place_normal(place);
+		hollow = variation * clamp(3.5 * cdlod_place_hollowness(place, 2.5), -1.0, 1.0);
 	}
 	normal = normalize(normal / node_scale);
 
 	// Noise is sized in cells, as it stands in for what is too fine for the map. Height skews it, to mark cliffs too.
-	float cell_width = cdlod_scale.x * node_scale.x;
+	vec2 cell = cdlod_scale.xz * node_scale.xz;
+	float cell_width = cell.x;
 	vec2 point = (position.xz + position.y * vec2(0.6, 0.45)) / cell_width;
 	float footprint = sqrt(length(across) * length(down)) / cell_width;
-	float broad = variation * fractal_noise(point / 45.0, footprint / 45.0).x;
-	vec3 fine = variation * fractal_noise(point / 2.3, footprint / 2.3);
+	float broad = variation * fractal_noise(point / 45.0, footprint / 45.0, cell / cell_width / 45.0).x;
+	vec3 fine = variation * fractal_noise(point / 2.3, footprint / 2.3, cell / cell_width / 2.3);
 
 	vec4 weights = natural_weights(normal, local_position.y, 0.8 * broad + 0.6 * fine.x, hollow);
 	if (cdlod_has_splat_map) {
@@ -217,7 +228,7 @@ void fragment() {
 
 	Surface surface = Surface(vec3(1.0), vec3(0.0), dot(weights, PLAIN_ROUGHNESS));
 	if (cdlod_has_layer_albedo || cdlod_has_layer_normal || cdlod_has_layer_roughness) {
-		surface = blend_layers(weights, position, normal, across, down);
+		surface = blend_layers(weights, position, normal, across, down, cell);
 	}
 	vec3 tint = vec3(1.0);
 	if (!cdlod_has_layer_albedo) {

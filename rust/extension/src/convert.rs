@@ -1,7 +1,7 @@
 //! Conversions to and from the engine's types: glam's, which gdext keeps private, and packed arrays.
 
 use glam::{Affine3A, IVec2, Vec2, Vec3};
-use godot::builtin::{PackedArray, Transform3D, Vector2, Vector2i, Vector3};
+use godot::builtin::{Aabb, PackedArray, Transform3D, Vector2, Vector2i, Vector3};
 use godot::meta::PackedElement;
 
 /// A packed array that is sized once and filled in place. Growing one calls the engine for every few items.
@@ -18,6 +18,11 @@ pub fn packed<T: PackedElement>(len: usize, fill: impl FnOnce(&mut [T])) -> Pack
 #[inline(always)]
 pub fn packed_from<T: PackedElement>(len: usize, items: impl Iterator<Item = T>) -> PackedArray<T> {
     packed(len, |slots| slots.iter_mut().zip(items).for_each(|(slot, item)| *slot = item))
+}
+
+/// The box between its least and its greatest corner.
+pub fn aabb([least, greatest]: [Vec3; 2]) -> Aabb {
+    Aabb::from_position_end(least.engine(), greatest.engine())
 }
 
 /// An engine type that has a twin in glam.

@@ -19,6 +19,11 @@ impl<Cause: Display> From<Cause> for Refusal {
 }
 
 impl Refusal {
+    /// The refusal with `context`, such as a file's name, in front of its cause.
+    pub fn after(self, context: impl Display) -> Self {
+        Self(format!("{context}: {}", self.0))
+    }
+
     /// Prints `Class.method: cause` as an engine error.
     #[cold]
     pub fn report(&self, method: impl Display) {

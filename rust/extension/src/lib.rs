@@ -2,10 +2,12 @@
 
 mod convert;
 mod error;
+mod executor;
 mod ffi;
 mod heightmap;
 mod hits;
 mod index;
+mod job;
 mod terrain;
 mod tree;
 
@@ -15,6 +17,7 @@ use godot::init::InitStage;
 fn start(stage: InitStage) {
     if stage == InitStage::Scene {
         ffi::check_methods_called_by_name();
+        heightmap::add_loader();
     }
     #[cfg(debug_assertions)]
     if stage == InitStage::Editor {
@@ -25,7 +28,10 @@ fn start(stage: InitStage) {
 /// Runs as the engine leaves each stage, while that stage's classes are still registered.
 fn stop(stage: InitStage) {
     if stage == InitStage::Scene {
+        executor::stop();
         quadland_cdlod::stop_workers();
+        job::release_all();
+        heightmap::remove_loader();
         terrain::release_meshes();
     }
 }

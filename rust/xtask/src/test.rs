@@ -15,6 +15,7 @@ const CRATES: &[(&str, &str)] = &[
     ("collide", "quadland-collide"),
     ("cdlod", "quadland-cdlod"),
     ("elevation", "quadland-elevation"),
+    ("terrain", "quadland-terrain"),
     ("released", "quadland-released"),
     ("bench", "quadland-bench"),
     ("xtask", "xtask"),

@@ -107,6 +107,7 @@ func test_a_target_gets_the_detail_and_turns_culling_off_until_it_is_freed() -> 
 
 	target.free()
 	check_near(await stage.color_at(CORNER), Color.RED, 0.05)
+	stage.look_down(60.0)
 	check_near(await stage.color_at(Vector3.ZERO), Color.GREEN, 0.05)
 
 

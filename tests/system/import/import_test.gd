@@ -30,7 +30,8 @@ func test_the_dock_offers_every_option() -> void:
 	var settings := ConfigFile.new()
 	settings.load("res://hills.tif.import")
 	var expected := ["height_range", "cell_size", "encoding", "size", "sample_type", "byte_order"]
-	check_equal(settings.get_section_keys("params"), expected + ["nodata", "nodata_value", "height_unit", "gap_height"])
+	expected += ["nodata", "nodata_value", "height_unit", "gap_height", "crop", "refine", "roughness"]
+	check_equal(settings.get_section_keys("params"), expected)
 
 
 func test_text_grids_and_srtm_tiles_are_imported() -> void:

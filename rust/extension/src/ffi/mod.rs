@@ -8,7 +8,7 @@ mod entry;
 #[cfg(debug_assertions)]
 mod help;
 mod loading;
-mod mesh;
+mod reference;
 mod registration;
 mod script;
 
@@ -17,7 +17,7 @@ pub use bytes::SendBytes;
 #[cfg(debug_assertions)]
 pub use help::write_help_if_asked;
 pub use loading::{by_name, check_methods_called_by_name};
-pub use mesh::SendMesh;
+pub use reference::SendReference;
 pub use registration::{Getter, register_enum, register_getter};
 pub(crate) use registration::{on_registration, quick_getters};
-pub use script::{Condition, Virtual};
+pub use script::{Condition, SharedCallable, Virtual};

@@ -14,7 +14,7 @@ use quadland_elevation::{Files, Options, Raster, Source};
 
 use super::files::EngineFiles;
 use super::importer::IMPORTER_NAME;
-use super::shared::lock;
+use quadland_terrain::lock;
 
 /// A file up to this size is told by its content. The time of a change is too coarse for a quick edit.
 const MOST_HASHED_BYTES: u64 = 1 << 20;

@@ -5,9 +5,9 @@ use std::sync::Mutex;
 
 use godot::classes::{EditorInterface, EditorPlugin, FileAccess, IEditorPlugin, ResourceLoader};
 use godot::prelude::*;
+use quadland_terrain::lock;
 
 use super::importer::CdlodHeightmapImporter;
-use super::shared::lock;
 use super::writing::save_compressed;
 use super::{CdlodHeightmap, dependencies};
 use crate::error::attempt;
@@ -27,10 +27,12 @@ pub fn note_edit(map: &Gd<CdlodHeightmap>) {
         return;
     }
     let mut editor = EditorInterface::singleton();
-    if FileAccess::file_exists(&format!("{file}.import")) {
+    let is_imported = FileAccess::file_exists(&format!("{file}.import"));
+    if is_imported || super::paged::is_paged(&file.into()) {
+        let kind = if is_imported { "imported" } else { "a paged file" };
         if map.bind().is_first_warning("imported") {
             godot_warn!(
-                "CdlodHeightmap: \"{file}\" is imported, so edits to it will not be saved. To keep them, choose Make \
+                "CdlodHeightmap: \"{file}\" is {kind}, so edits to it will not be saved. To keep them, choose Make \
                  Unique or Save As on the terrain's Heightmap slot."
             );
         }

@@ -19,7 +19,6 @@ pub fn open_raster(path: &GString, options: &Options) -> Checked<Raster> {
 }
 
 /// Joins tiles, and prints what had to be assumed.
-#[expect(dead_code, reason = "`from_files` is not there yet")]
 pub fn join_rasters(paths: &[GString], options: &Options) -> Checked<Raster> {
     let paths: Vec<String> = paths.iter().map(|path| without_uid(path).to_string()).collect();
     let raster = Raster::join(Arc::new(EngineFiles), &paths, options)?;

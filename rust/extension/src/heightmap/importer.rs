@@ -4,11 +4,12 @@ use godot::classes::{DirAccess, FileAccess, IEditorImportPlugin};
 use godot::global::Error;
 use godot::prelude::*;
 use godot::register::info::PropertyHint;
+use quadland_terrain::source::View;
+use quadland_terrain::{Progress, Snapshot};
 
 use super::options::{self, BYTE_ORDERS, Choices, ENCODINGS, NODATA_RULES, SAMPLE_TYPES};
-use super::writing::{save_compressed, write_beside};
-use super::{CdlodHeightmap, dependencies, loading};
-use crate::error::attempt;
+use super::{CdlodHeightmap, dependencies, files, loading, paged};
+use crate::error::{Checked, attempt};
 
 pub const IMPORTER_NAME: &str = "quadland.heightmap";
 
@@ -48,7 +49,7 @@ impl IEditorImportPlugin for CdlodHeightmapImporter {
     }
 
     fn get_save_extension(&self) -> GString {
-        "res".into()
+        paged::EXTENSION.into()
     }
 
     fn get_preset_count(&self) -> i32 {
@@ -101,21 +102,33 @@ impl IEditorImportPlugin for CdlodHeightmapImporter {
                 options.set(option.name, &value);
             }
         }
-        dependencies::record(&source, &options::parse(&options).unwrap_or_default());
+        dependencies::record(&source, &options::parse(&options).map(|options| options.reading).unwrap_or_default());
         let method = format_args!("CdlodHeightmap: cannot import \"{source}\"");
-        let Some(field) = attempt(method, || loading::load_file(&source, &options)) else {
-            return Error::ERR_PARSE_ERROR;
-        };
-        let mut map = CdlodHeightmap::from_field(field);
-        map.set_meta(loading::IMPORT_OPTIONS, &options.to_variant());
-        let target = format!("{save_path}.{}", self.get_save_extension());
-        let saved = attempt(method, || write_beside(&target, |path| save_compressed(&map.upcast(), path)));
-        if saved.is_none() && FileAccess::file_exists(&target) {
+        let Some(contents) = attempt(method, || open(&source, &options)) else { return Error::ERR_PARSE_ERROR };
+        let target = GString::from(&format!("{save_path}.{}", paged::EXTENSION));
+        let written =
+            contents.write(&paged::on_disk(&target), 0.0, paged::import_notes(&options), &Progress::default());
+        match paged::outcome(written, method) {
+            Error::OK => return Error::OK,
+            Error::ERR_FILE_CANT_READ => return Error::ERR_PARSE_ERROR,
+            _ => {}
+        }
+        if FileAccess::file_exists(&target) {
             DirAccess::remove_absolute(&target);
         }
         // The editor never retries an import that returned an error. It does retry one whose result is missing.
         Error::OK
     }
+}
+
+/// The samples to write. Refining them is left to the loader, as it would multiply the file's size.
+fn open(source: &GString, given: &VarDictionary) -> Checked<Snapshot> {
+    let options = options::parse(given)?;
+    let raster = files::open_raster(source, &options.reading)?;
+    let rect = loading::wanted_part(&raster, &options);
+    let contents = Snapshot::of_unsurveyed_raster(raster, rect)?;
+    View::Refined(options.refinement).pyramid(contents.size())?;
+    Ok(contents)
 }
 
 /// A row of the Import dock. At its default it is left out of the load's options, which lets zero stand for "the file's".
@@ -126,7 +139,7 @@ struct DockOption {
     hint_text: String,
 }
 
-fn dock_options() -> [DockOption; 10] {
+fn dock_options() -> [DockOption; 13] {
     [
         DockOption::plain("height_range", Vector2::new(0.0, 100.0), "suffix:m"),
         DockOption::plain("cell_size", Vector2::ZERO, "suffix:m"),
@@ -140,6 +153,12 @@ fn dock_options() -> [DockOption; 10] {
         DockOption::choice("height_unit", Some(AUTO), &[("metres", ()), ("feet", ()), ("us_feet", ()), ("cm", ())]),
         // The dock cannot show NAN, so the same value stands for a hole.
         DockOption::plain("gap_height", -32768.0, "suffix:m"),
+        DockOption::plain("crop", Rect2i::default(), ""),
+        DockOption {
+            hint: PropertyHint::ENUM,
+            ..DockOption::plain("refine", 1, "None:1,2:2,4:4,8:8,16:16,32:32,64:64")
+        },
+        DockOption { hint: PropertyHint::RANGE, ..DockOption::plain("roughness", 1.0, "0,16,0.01") },
     ]
 }
 

@@ -3,11 +3,14 @@
 mod dependencies;
 mod editor;
 mod files;
+mod generator;
 mod importer;
 mod loading;
+mod making;
 mod options;
+mod paged;
 mod picture;
-mod shared;
+mod recipe;
 mod storage;
 mod writing;
 
@@ -15,38 +18,48 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use glam::UVec2;
-use godot::classes::Image;
+use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
-use quadland_cdlod::{Heightfield, SampleRect, with_workers};
-use rayon::prelude::*;
-use shared::lock;
-pub use shared::{Change, FieldWatcher, SharedField, WatchedField};
+use godot::register::info::{PropertyInfo, PropertyUsageFlags};
+pub use paged::{add_loader, remove_loader};
+use quadland_cdlod::SampleRect;
+use quadland_terrain::{Map, Snapshot, Version, lock};
+use recipe::{Made, Recipe};
 
 use crate::convert::{ToEngine, ToGlam};
 use crate::error::{Checked, attempt, require};
+use crate::ffi::by_name;
+use crate::job::CdlodJob;
 
-/// The heights of a new map.
-const BLANK: [f32; 4] = [0.0; 4];
+/// The greatest budget, in MiB: a tebibyte.
+const MOST_BUDGET: i64 = 1 << 20;
 
 /// A grid of heights in metres, for a [CdlodTerrain].
 ///
 /// Columns run along +x and rows along +z, so north is -z. A height of `NAN` is a hole.
 ///
 /// An elevation file in the project is imported as a heightmap; for a picture, choose Heightmap under Import As. A
-/// script can also read one with [method load_file]. Every method may be called from any thread.
+/// script can also read one with [method load_file], or join many with [method from_files].
+///
+/// A map has up to 16,777,217 samples a side. A paged, generated, refined or cropped one keeps only its pages in use in
+/// memory, and is saved as its recipe and its edits. Every method works on every kind, and may be called from any thread.
 #[derive(GodotClass)]
 #[class(tool, base = Resource)]
 pub struct CdlodHeightmap {
     /// The distance between samples along x and along z.
     #[var(get, set = cell_size_setter, usage_flags = [EDITOR], hint = NONE, hint_string = "suffix:m")]
     cell_size: PhantomVar<Vector2>,
+    /// The most MiB that are kept of pages that can be fetched again. Edits, and a map that is all in memory, do not count.
+    #[var(get, set = budget_setter, usage_flags = [DEFAULT], hint = RANGE, hint_string = "1,4096,1,or_greater,suffix:MiB")]
+    memory_budget: PhantomVar<i64>,
     /// The saved form of the map, for the engine's use.
     #[var(rename = _data, get = _get_data, set = data_setter, usage_flags = [STORAGE, INTERNAL])]
     data: PhantomVar<VarDictionary>,
 
-    field: SharedField,
-    /// Saved data that could not be read. While the map is blank it is saved again as it came, so nothing is lost.
-    unread: Mutex<Option<VarDictionary>>,
+    map: Map,
+    recipe: Mutex<Recipe>,
+    /// Saved data that could not be read. Until the map changes it is saved again as it came, so nothing is lost.
+    unread: Mutex<Option<(VarDictionary, Version)>>,
     /// Whether a worker's edit waits for the main thread to tell of it. A message for each would overflow the engine's queue.
     has_unannounced_edits: AtomicBool,
     /// The warnings that a held brush would otherwise give on every frame.
@@ -57,144 +70,120 @@ pub struct CdlodHeightmap {
 #[godot_api]
 impl IResource for CdlodHeightmap {
     fn init(base: Base<Resource>) -> Self {
-        let flat = Heightfield::new(UVec2::splat(2), BLANK.to_vec()).expect("2 x 2 zeros are a valid map");
-        Self::with_field(base, flat)
+        Self::with(base, Snapshot::of_heights(UVec2::splat(2), &[0.0; 4]).expect("2 x 2 zeros are a valid map").into())
+    }
+
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        let is_ours = property.property_name == "cell_size" || property.property_name == "memory_budget";
+        if is_ours && paged::is_paged(&self.base().get_path()) {
+            property.usage |= PropertyUsageFlags::READ_ONLY;
+        }
     }
 }
 
 #[godot_api]
 impl CdlodHeightmap {
-    /// Reads an elevation file, or gives an error and `null`. `path` is `res://`, `user://` or absolute.
-    ///
-    /// The formats are PNG, JPEG, WebP, BMP, TGA, PGM, TIFF and GeoTIFF, EXR, SRTM `.hgt`, DTED, ESRI ASCII, XYZ text,
-    /// grids with an ESRI or ENVI `.hdr`, and RAW, each also in a zip or gzip; and `.vrt`. Files beside it, such as a `.prj`
-    /// or a world file, count too. A warning says what was assumed where a file is ambiguous.
-    ///
-    /// An exported game holds a project's files only as they were imported, so there it gives a copy of the imported map.
-    #[func]
-    fn load_file(path: GString) -> Option<Gd<Self>> {
-        Self::load("load_file", &path, &VarDictionary::new())
-    }
-
-    /// Reads an elevation file as [method load_file] does, with these `options`:
-    ///
-    /// - `height_range`, a [Vector2]: the heights of black and white in files without units. The default is (0, 100).
-    /// - `cell_size`, a [Vector2]: metres between samples. The default is the file's, or else 1.
-    /// - `encoding`: `"grey"` (the default), `"terrarium"` or `"terrain_rgb"`.
-    /// - `size`, a [Vector2i]: the columns and rows of a RAW file. The default is square.
-    /// - `sample_type`: `"u8"`, `"u16"`, `"i16"` or `"f32"`, for RAW. The default follows the extension.
-    /// - `byte_order`: `"little"` or `"big"`, for RAW. The default is the one that gives the smoother ground.
-    /// - `nodata_value`, a [float]: one more stored value that marks a missing sample.
-    /// - `nodata`: `"fill"` (the default) blends missing samples from their surroundings; `"hole"` keeps them.
-    /// - `height_unit`: `"metres"`, `"feet"`, `"us_feet"`, `"cm"`, or the metres in one unit. The default is the file's.
-    /// - `gap_height`, a [float]: the height between joined tiles, such as the sea's. The default, `NAN`, is a hole.
-    #[func]
-    fn load_file_with(path: GString, options: AnyDictionary) -> Option<Gd<Self>> {
-        Self::load("load_file_with", &path, &options)
-    }
-
-    /// Reads the `bytes` of an elevation file, such as a download, with the `options` of [method load_file_with].
-    #[func]
-    fn load_buffer(bytes: PackedByteArray, options: AnyDictionary) -> Option<Gd<Self>> {
-        attempt("CdlodHeightmap.load_buffer", || loading::load_buffer(bytes.as_slice(), &options)).map(Self::from_field)
-    }
-
-    /// Makes a map of a grey `image`. Black and white span `height_range`; a float image is metres as it is.
-    ///
-    /// The engine cuts a 16-bit PNG to 8 bits when it loads one as an image, and [method load_file] does not.
-    #[func]
-    fn from_image(
-        image: Option<Gd<Image>>,
-        #[opt(default = Vector2::new(0.0, 100.0))] height_range: Vector2,
-    ) -> Option<Gd<Self>> {
-        attempt("CdlodHeightmap.from_image", || picture::to_heightfield(image, height_range)).map(Self::from_field)
-    }
-
-    /// Makes a map of `size` samples from `heights`, which are given row by row.
-    #[func]
-    fn from_heights(size: Vector2i, heights: PackedFloat32Array) -> Option<Gd<Self>> {
-        attempt("CdlodHeightmap.from_heights", || {
-            // Most of a large copy's time goes to fresh pages of memory, which threads can take side by side.
-            let (size, heights) = (map_size(size)?, heights.as_slice().par_iter().with_min_len(1 << 18).copied());
-            Ok(Self::from_field(Heightfield::new(size, with_workers(|| heights.collect()))?))
-        })
-    }
-
-    /// Makes a map of mountains. The same `size` and `seed` always give the same heights.
-    #[func]
-    fn from_noise(size: Vector2i, #[opt(default = 0)] seed: i64) -> Option<Gd<Self>> {
-        attempt("CdlodHeightmap.from_noise", || {
-            Ok(Self::from_field(Heightfield::from_noise(map_size(size)?, seed as u64)?))
-        })
-    }
-
     /// Returns the number of columns and rows.
     #[func]
     fn get_size(&self) -> Vector2i {
-        self.field.read().size().as_ivec2().engine()
+        self.map.snapshot().size().as_ivec2().engine()
     }
 
     /// Returns [member cell_size].
     #[func]
     fn get_cell_size(&self) -> Vector2 {
-        self.field.read().cell_size().engine()
+        self.map.snapshot().cell_size().engine()
     }
 
     /// Sets [member cell_size].
     #[func(gd_self)]
     fn set_cell_size(this: Gd<Self>, cell_size: Vector2) {
         if cell_size != this.bind().get_cell_size() {
-            Self::edit(this, "CdlodHeightmap.set_cell_size", |field| Ok(field.set_cell_size(cell_size.glam())?));
+            Self::edit(this, "CdlodHeightmap.set_cell_size", |map| Ok(map.set_cell_size(cell_size.glam())?));
         }
     }
 
-    /// Returns the lowest and the highest sample, or `NAN` twice if every sample is a hole.
+    /// Returns [member memory_budget].
+    #[func]
+    fn get_memory_budget(&self) -> i64 {
+        (self.map.budget() >> 20) as i64
+    }
+
+    /// Sets [member memory_budget].
+    #[func]
+    fn set_memory_budget(&self, mebibytes: i64) {
+        if let Some(bytes) = attempt("CdlodHeightmap.set_memory_budget", || budget_bytes("memory_budget", mebibytes)) {
+            self.map.set_budget(bytes);
+        }
+    }
+
+    /// Returns the lowest and the highest sample, or `NAN` twice if every sample is a hole. For a generated map it is the
+    /// stated range, and for a refined one a range that holds every sample.
     #[func]
     fn get_height_range(&self) -> Vector2 {
-        self.field.read().height_range().map_or(Vector2::splat(f32::NAN), |range| Vector2::new(range.min, range.max))
+        self.map.snapshot().height_range().map_or(Vector2::splat(f32::NAN), |range| Vector2::new(range.min, range.max))
     }
 
     /// Returns the height in column `x` and row `z`, or `NAN` for a hole or a sample that is off the map.
     #[func]
     fn get_sample(&self, x: i64, z: i64) -> f32 {
         let [x, z] = [x, z].map(|index| u32::try_from(index).unwrap_or(u32::MAX));
-        self.field.read().sample(UVec2::new(x, z))
+        self.map.snapshot().sample(UVec2::new(x, z))
     }
 
-    /// Returns the heights in `rect`, row by row. It must lie inside the map.
+    /// Returns the heights in `rect`, row by row. It must lie inside the map. On a refined or generated
+    /// map, or one too large for an array, a call takes at most 67,108,864 samples.
     #[func]
     fn get_region(&self, rect: Rect2i) -> PackedFloat32Array {
-        let heights = attempt("CdlodHeightmap.get_region", || Ok(self.field.read().region(sample_rect(rect)?)?));
+        let heights =
+            attempt("CdlodHeightmap.get_region", || Ok(self.map.snapshot().region(sample_rect(rect)?)?.values));
         heights.unwrap_or_default().as_slice().into()
     }
 
     /// Overwrites the heights in `rect`, row by row. The edit reaches every terrain that uses the map.
     #[func(gd_self)]
     fn set_region(this: Gd<Self>, rect: Rect2i, heights: PackedFloat32Array) {
-        Self::edit(this, "CdlodHeightmap.set_region", |field| {
-            Ok(field.set_region(sample_rect(rect)?, heights.as_slice())?)
-        });
+        Self::edit(
+            this,
+            "CdlodHeightmap.set_region",
+            |map| Ok(map.set_region(sample_rect(rect)?, heights.as_slice())?),
+        );
+    }
+
+    /// Starts to write the map as a `.qland` file, with its edits, holes and location. It may have up to 2⁴⁰ samples.
+    ///
+    /// A `precision` of 0 is bit for bit. Otherwise the file is smaller, and no height moves by more than so many metres.
+    #[func]
+    fn save_paged(&self, path: GString, #[opt(default = 0.0)] precision: f32) -> Option<Gd<CdlodJob>> {
+        attempt("CdlodHeightmap.save_paged", || paged::save(&self.map, &path, precision))
     }
 
     /// Returns the saved form of the map, for the engine's use.
     #[func]
     fn _get_data(&self) -> VarDictionary {
-        let field = self.field.read();
-        let unread = lock(&self.unread).clone();
-        unread.filter(|_| field.filled_heights() == BLANK).unwrap_or_else(|| storage::encode(&field))
+        lock(&self.recipe).count_read();
+        let Made { contents, recipe } = self.made();
+        let unread = lock(&self.unread).clone().filter(|(_, version)| *version == contents.version());
+        let encoded = || attempt("CdlodHeightmap: cannot save the map", || storage::encode(&contents, &recipe));
+        unread.map(|(data, _)| data).or_else(encoded).unwrap_or_default()
     }
 
     /// Takes the saved form of a map, for the engine's use.
     #[func(gd_self)]
     fn _set_data(this: Gd<Self>, data: VarDictionary) {
-        let path = this.get_path();
+        let (path, map) = (this.get_path(), this.bind().map.clone());
         let name = if path.is_empty() { "a saved map".to_owned() } else { format!("\"{path}\"") };
-        let decoded = attempt(format_args!("CdlodHeightmap: cannot open {name}"), || storage::decode(&data));
-        // It may hold objects with scripts, so it is dropped after the binding.
-        let _replaced = std::mem::replace(&mut *lock(&this.bind().unread), decoded.is_none().then_some(data));
-        if let Some((field, original_range)) = decoded {
-            this.bind().field.write().replace(field, original_range);
-        }
+        // What is replaced may hold objects with scripts, so it is dropped after the last binding.
+        let replaced = attempt(format_args!("CdlodHeightmap: cannot open {name}"), || {
+            let Made { contents, recipe } = storage::decode(&data)?;
+            let old_contents = map.replace(contents)?;
+            follow_base(&this, &recipe);
+            Ok((old_contents, std::mem::replace(&mut *lock(&this.bind().recipe), recipe)))
+        });
+        // A map that has ground keeps it, and is saved with it.
+        let latest = map.snapshot();
+        let unread = (replaced.is_none() && is_blank(&latest)).then(|| (data, latest.version()));
+        let _replaced_data = std::mem::replace(&mut *lock(&this.bind().unread), unread);
     }
 
     /// Emits `changed` for the edits that other threads have made, for the addon's use.
@@ -207,13 +196,9 @@ impl CdlodHeightmap {
 }
 
 impl CdlodHeightmap {
-    pub fn from_field(field: Heightfield) -> Gd<Self> {
-        Gd::from_init_fn(|base| Self::with_field(base, field))
-    }
-
     /// The heights. Terrains keep this handle, so new contents go in through `replace`, never as a new handle.
-    pub fn field(&self) -> &SharedField {
-        &self.field
+    pub fn map(&self) -> &Map {
+        &self.map
     }
 
     /// Emits `changed`, always on the main thread, where listeners expect it.
@@ -237,21 +222,31 @@ impl CdlodHeightmap {
         is_first
     }
 
-    fn with_field(base: Base<Resource>, field: Heightfield) -> Self {
-        let (cell_size, data, unread, has_unannounced_edits, given_warnings) = Default::default();
-        Self { cell_size, data, field: SharedField::new(field), unread, has_unannounced_edits, given_warnings, base }
+    fn create(made: Made) -> Gd<Self> {
+        let recipe = made.recipe.clone();
+        let this = Gd::from_init_fn(|base| Self::with(base, made));
+        follow_base(&this, &recipe);
+        this
     }
 
-    fn load(method: &str, path: &GString, options: &AnyDictionary) -> Option<Gd<Self>> {
-        let context = format_args!("CdlodHeightmap.{method}: cannot load \"{path}\"");
-        attempt(context, || loading::load_file(path, options)).map(Self::from_field)
+    fn with(base: Base<Resource>, Made { contents, recipe }: Made) -> Self {
+        let (map, recipe) = (Map::new(contents), Mutex::new(recipe));
+        let (cell_size, memory_budget, data, unread, has_unannounced_edits, given_warnings) = Default::default();
+        Self { cell_size, memory_budget, data, map, recipe, unread, has_unannounced_edits, given_warnings, base }
     }
 
-    fn edit(this: Gd<Self>, method: &str, change: impl FnOnce(&mut WatchedField) -> Checked<()>) {
-        if attempt(method, || change(&mut this.bind().field.write())).is_some() {
+    /// What a copy of the map would be made of.
+    fn made(&self) -> Made {
+        Made { contents: Snapshot::clone(&self.map.snapshot()), recipe: lock(&self.recipe).clone() }
+    }
+
+    fn edit(this: Gd<Self>, method: &str, change: impl FnOnce(&Map) -> Checked<()>) {
+        if attempt(method, || change(&this.bind().map)).is_some() {
             Self::announce_edit(this);
         }
     }
+
+    fn budget_setter(&mut self, _: i64) {}
 
     fn cell_size_setter(&mut self, _: Vector2) {}
 
@@ -263,12 +258,29 @@ impl CdlodHeightmap {
 #[allow(non_upper_case_globals, reason = "gdext looks it up by the accessor's name")]
 impl __godot_CdlodHeightmap_Funcs {
     const cell_size_setter: &str = "set_cell_size";
+    const budget_setter: &str = "set_memory_budget";
     const data_setter: &str = "_set_data";
 }
 
-fn map_size(size: Vector2i) -> Checked<UVec2> {
-    require!(size.x >= 2 && size.y >= 2, "size is {} x {}; a map has at least 2 samples a side", size.x, size.y);
-    Ok(size.glam().as_uvec2())
+/// The bytes of the budget `name`.
+pub fn budget_bytes(name: &str, mebibytes: i64) -> Checked<u64> {
+    require!((1..=MOST_BUDGET).contains(&mebibytes), "{name} is {mebibytes}; it must be from 1 to {MOST_BUDGET} MiB");
+    Ok((mebibytes as u64) << 20)
+}
+
+/// Has a map that is made from another emit `changed` when that one does.
+fn follow_base(map: &Gd<CdlodHeightmap>, recipe: &Recipe) {
+    let Recipe::View { base, .. } = recipe else { return };
+    let relay = Callable::from_object_method(map, "emit_changed");
+    // Counted, since a reload connects again.
+    base.clone()
+        .call(by_name("Object.connect"), vslice!["changed", relay, ConnectFlags::REFERENCE_COUNTED.ord() as i64]);
+}
+
+fn is_blank(map: &Snapshot) -> bool {
+    map.size() == UVec2::splat(2)
+        && map.is_whole()
+        && map.region(map.pyramid().rect()).is_ok_and(|all| all.values == [0.0; 4])
 }
 
 fn sample_rect(rect: Rect2i) -> Checked<SampleRect> {

@@ -2,12 +2,14 @@
 
 use glam::{UVec2, Vec2};
 use godot::prelude::*;
+use quadland_cdlod::SampleRect;
 use quadland_elevation::{ByteOrder, Encoding, Missing, Options, SampleType, length_named};
+use quadland_terrain::source::Refinement;
 
 use crate::convert::ToGlam;
 use crate::error::{Checked, require};
 
-const NAMES: &str = "height_range, cell_size, encoding, size, sample_type, byte_order, nodata_value, nodata, height_unit and gap_height";
+const NAMES: &str = "height_range, cell_size, encoding, size, sample_type, byte_order, nodata_value, nodata, height_unit, gap_height, crop, refine and roughness";
 
 /// The words that an option takes, with their meanings.
 pub type Choices<T> = &'static [(&'static str, T)];
@@ -19,28 +21,41 @@ pub const SAMPLE_TYPES: Choices<SampleType> =
 pub const BYTE_ORDERS: Choices<ByteOrder> = &[("little", ByteOrder::Little), ("big", ByteOrder::Big)];
 pub const NODATA_RULES: Choices<Missing> = &[("fill", Missing::Fill), ("hole", Missing::Hole)];
 
-pub fn parse(given: &AnyDictionary) -> Checked<Options> {
-    overlay(Options::default(), given)
+/// How to read the files, and what to make of their samples.
+#[derive(Clone, PartialEq)]
+pub struct LoadOptions {
+    pub reading: Options,
+    pub crop: Option<SampleRect>,
+    pub refinement: Refinement,
+}
+
+pub fn parse(given: &AnyDictionary) -> Checked<LoadOptions> {
+    let refinement = Refinement { factor: 1, roughness: 1.0, seed: 0 };
+    overlay(LoadOptions { reading: Options::default(), crop: None, refinement }, given)
 }
 
 /// `options`, with those in `given` replaced.
-pub fn overlay(mut options: Options, given: &AnyDictionary) -> Checked<Options> {
+pub fn overlay(mut options: LoadOptions, given: &AnyDictionary) -> Checked<LoadOptions> {
     for (name, value) in given.iter_shared() {
         let entry = Entry { name: name.stringify().to_string(), value };
         match entry.name.as_str() {
-            "height_range" => options.height_range = entry.vector()?,
-            "cell_size" => options.cell_size = Some(entry.vector()?),
-            "encoding" => options.encoding = entry.choice(ENCODINGS)?,
-            "size" => options.size = Some(entry.size()?),
-            "sample_type" => options.sample_type = Some(entry.choice(SAMPLE_TYPES)?),
-            "byte_order" => options.byte_order = Some(entry.choice(BYTE_ORDERS)?),
-            "nodata_value" => options.nodata_value = Some(entry.number()?),
-            "nodata" => options.nodata = entry.choice(NODATA_RULES)?,
-            "height_unit" => options.height_unit = Some(entry.length()?),
-            "gap_height" => options.gap_height = entry.number()? as f32,
+            "height_range" => options.reading.height_range = entry.vector()?,
+            "cell_size" => options.reading.cell_size = Some(entry.vector()?),
+            "encoding" => options.reading.encoding = entry.choice(ENCODINGS)?,
+            "size" => options.reading.size = Some(entry.size()?),
+            "sample_type" => options.reading.sample_type = Some(entry.choice(SAMPLE_TYPES)?),
+            "byte_order" => options.reading.byte_order = Some(entry.choice(BYTE_ORDERS)?),
+            "nodata_value" => options.reading.nodata_value = Some(entry.number()?),
+            "nodata" => options.reading.nodata = entry.choice(NODATA_RULES)?,
+            "height_unit" => options.reading.height_unit = Some(entry.length()?),
+            "gap_height" => options.reading.gap_height = entry.number()? as f32,
+            "crop" => options.crop = Some(super::sample_rect(entry.expect(entry.value.try_to().ok(), "a Rect2i")?)?),
+            "refine" => options.refinement.factor = entry.factor()?,
+            "roughness" => options.refinement.roughness = entry.number()? as f32,
             unknown => return Err(format_args!("unknown option `{unknown}`; the options are {NAMES}").into()),
         }
     }
+    options.refinement.check()?;
     Ok(options)
 }
 
@@ -59,6 +74,11 @@ impl Entry {
         let size = self.expect(self.vector().ok().filter(|size| size.fract() == Vec2::ZERO), "a Vector2i")?;
         require!(size.min_element() >= 2.0, "the option `size` is {} x {}; a map has at least 2 x 2", size.x, size.y);
         Ok(size.as_uvec2())
+    }
+
+    fn factor(&self) -> Checked<u32> {
+        let number = self.number().ok().filter(|&number| number == f64::from(number as u32));
+        self.expect(number.map(|number| number as u32), "a power of two")
     }
 
     fn number(&self) -> Checked<f64> {

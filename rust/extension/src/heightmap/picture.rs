@@ -1,13 +1,13 @@
-//! Heightfields from the engine's images.
+//! Maps from the engine's images.
 
 use glam::UVec2;
 use godot::classes::Image;
 use godot::classes::image::Format;
 use godot::prelude::*;
-use quadland_cdlod::Heightfield;
 use quadland_elevation::{Error, Missing, Options, SampleType};
+use quadland_terrain::Snapshot;
 
-use super::loading::to_field;
+use super::loading::of_elevation;
 use crate::convert::ToGlam;
 use crate::error::{Checked, require};
 use crate::ffi::by_name;
@@ -15,7 +15,7 @@ use crate::ffi::by_name;
 /// `FORMAT_R16` to `FORMAT_RGBA16`, then their `I` twins. They are newer than our API level, so they have no names here.
 const SIXTEEN_BIT_FORMATS: std::ops::RangeInclusive<i32> = 39..=46;
 
-pub fn to_heightfield(image: Option<Gd<Image>>, height_range: Vector2) -> Checked<Heightfield> {
+pub fn to_contents(image: Option<Gd<Image>>, height_range: Vector2) -> Checked<Snapshot> {
     let mut image = image.ok_or("image is null")?;
     require!(!image.is_empty(), "image is empty");
     if layout(&image).is_none() {
@@ -31,7 +31,7 @@ pub fn to_heightfield(image: Option<Gd<Image>>, height_range: Vector2) -> Checke
             Err("image is in colour, not grey; for heights in colours, use load_buffer with the option `encoding`"
                 .into())
         }
-        map => to_field(map?),
+        map => of_elevation(map?),
     }
 }
 

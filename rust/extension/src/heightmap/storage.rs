@@ -3,35 +3,61 @@
 //! Floats are kept as bytes, because a `.tres` file would round them, and spells NaN differently from engine to engine.
 
 use glam::{UVec2, Vec2};
+use godot::global::{bytes_to_var, var_to_bytes};
 use godot::prelude::*;
-use quadland_cdlod::{HeightRange, Heightfield};
+use quadland_cdlod::{HeightRange, SampleRect};
+use quadland_elevation::Location;
+use quadland_terrain::source::{Refinement, View};
+use quadland_terrain::{Edits, PAGE_SIDE, Snapshot};
 
-use super::WatchedField;
-use crate::convert::{ToEngine, packed};
+use super::recipe::{Made, Recipe};
+use super::{CdlodHeightmap, generator, loading, paged};
+use crate::convert::{ToEngine, ToGlam, packed};
 use crate::error::{Checked, require};
 
 const FORMAT_VERSION: i64 = 2;
 
-pub fn encode(field: &WatchedField) -> VarDictionary {
-    let mut heights = to_bytes(field.filled_heights());
-    let samples = heights.as_mut_slice().as_chunks_mut().0;
-    for hole in field.holes_in(field.rect()) {
-        samples[hole.y as usize * field.size().x as usize + hole.x as usize] = f32::NAN.to_le_bytes();
-    }
-    let range = field.original_range();
+/// What the checksum covers after the size, in this order, as far as it is there.
+const CHECKED_KEYS: [&str; 14] = [
+    "cell_size",
+    "original_range",
+    "heights",
+    "location",
+    "source",
+    "edits",
+    "paths",
+    "options",
+    "seed",
+    "height_range",
+    "column",
+    "row",
+    "factor",
+    "roughness",
+];
+
+pub fn encode(map: &Snapshot, recipe: &Recipe) -> Checked<VarDictionary> {
+    let range = map.original_range();
     let mut data = vdict! {
         "format_version" => FORMAT_VERSION,
-        "size" => field.size().as_ivec2().engine(),
-        "cell_size" => &to_bytes(&field.cell_size().to_array()),
+        "size" => map.size().as_ivec2().engine(),
+        "cell_size" => &to_bytes(&map.cell_size().to_array()),
         "original_range" => &to_bytes(&[range.min, range.max]),
-        "heights" => &heights,
     };
-    data.set("checksum", checksum(&data).expect("every entry is there"));
-    data
+    if let Some(location) = map.location() {
+        data.set("location", location.to_text().as_str());
+    }
+    match describe(recipe).zip(map.edits()) {
+        Some((source, edits)) => {
+            data.extend_dictionary(&source, true);
+            data.set("edits", &PackedByteArray::from(edits.to_bytes()));
+        }
+        None => data.set("heights", &all_heights(map)?),
+    }
+    data.set("checksum", checksum(&data)?);
+    Ok(data)
 }
 
-/// The map, and its [`WatchedField::original_range`].
-pub fn decode(data: &VarDictionary) -> Checked<(Heightfield, HeightRange)> {
+pub fn decode(data: &VarDictionary) -> Checked<Made> {
     let version: i64 = entry(data, "format_version")?;
     require!(
         version <= FORMAT_VERSION,
@@ -43,24 +69,113 @@ pub fn decode(data: &VarDictionary) -> Checked<(Heightfield, HeightRange)> {
         is_first_format || entry::<i64>(data, "checksum")? == checksum(data)?,
         "the saved data is damaged: it does not match its checksum"
     );
-    let size: Vector2i = entry(data, "size")?;
-    let size = UVec2::new(size.x.max(0) as u32, size.y.max(0) as u32);
-    let mut field = Heightfield::new(size, floats(data, "heights")?)?;
-    field.set_cell_size(Vec2::from(pair(data, "cell_size")?))?;
-    let range = if is_first_format {
-        field.filled_range()
-    } else {
-        pair(data, "original_range").map(|[min, max]| HeightRange { min, max })?
+    let size = entry::<Vector2i>(data, "size")?.glam().max(glam::IVec2::ZERO).as_uvec2();
+    let Made { mut contents, recipe } = match data.contains_key("source") {
+        true => remade(data, size)?,
+        false => Snapshot::of_heights(size, &floats(data, "heights")?)?.into(),
     };
-    Ok((field, range))
+    contents = contents.with_cell_size(Vec2::from(array(data, "cell_size")?))?;
+    if !is_first_format {
+        contents =
+            contents.with_original_range(array(data, "original_range").map(|[min, max]| HeightRange { min, max })?);
+    }
+    if data.contains_key("location") {
+        contents = contents.with_location(Some(Location::from_text(&entry::<String>(data, "location")?)?));
+    }
+    Ok(Made { contents, recipe })
+}
+
+/// The entries that name a source. `None` for a map that has none.
+fn describe(recipe: &Recipe) -> Option<VarDictionary> {
+    Some(match recipe {
+        Recipe::Heights | Recipe::SaveGuard(_) => return None,
+        Recipe::Paged(path) => vdict! { "source" => "paged", "paths" => path },
+        Recipe::Files(paths, options) => vdict! {
+            "source" => "files",
+            "paths" => &GString::from("\n").join(paths),
+            "options" => &var_to_bytes(&options.to_variant()),
+        },
+        Recipe::Noise(seed) => vdict! { "source" => "noise", "seed" => *seed },
+        Recipe::Generator { callable, range, guard } => vdict! {
+            "source" => "generator",
+            "height_range" => &to_bytes(&[range.x, range.y]),
+            "generator" => callable,
+            "guard" => guard,
+        },
+        Recipe::View { base, view: View::Crop(rect) } => {
+            vdict! { "source" => "cropped", "base" => base, "column" => rect.start.x, "row" => rect.start.y }
+        }
+        Recipe::View { base, view: View::Refined(Refinement { factor, roughness, seed }) } => vdict! {
+            "source" => "refined",
+            "base" => base,
+            "factor" => *factor,
+            "roughness" => &to_bytes(&[*roughness]),
+            "seed" => *seed as i64,
+        },
+    })
+}
+
+/// Opens the source that `data` names, and lays the edits over it.
+fn remade(data: &VarDictionary, size: UVec2) -> Checked<Made> {
+    let view = |view| {
+        let base = data.get("base").and_then(|base| base.try_to::<Gd<CdlodHeightmap>>().ok());
+        Made::view(base.ok_or("the map that it is made from is missing")?, view)
+    };
+    let made = match entry::<String>(data, "source")?.as_str() {
+        "paged" => {
+            let path = entry(data, "paths")?;
+            let (contents, _) = paged::open(&path).map_err(|cause| cause.after(format_args!("\"{path}\"")))?;
+            Made { contents, recipe: Recipe::Paged(path) }
+        }
+        "files" => {
+            let options =
+                bytes_to_var(&entry(data, "options")?).try_to::<VarDictionary>().map_err(|_| damaged("options"))?;
+            loading::reopen_files(entry::<GString>(data, "paths")?.split("\n").as_slice(), &options)?
+        }
+        "noise" => Made::noise(entry(data, "seed")?),
+        "generator" => {
+            let callable = entry(data, "generator").unwrap_or_else(|_| Callable::invalid());
+            generator::generated(size, callable, Vector2::from_array(array(data, "height_range")?))?
+        }
+        "cropped" => view(View::Crop(SampleRect::new(UVec2::new(entry(data, "column")?, entry(data, "row")?), size)))?,
+        "refined" => {
+            let (factor, [roughness], seed) =
+                (entry(data, "factor")?, array(data, "roughness")?, entry::<i64>(data, "seed")?);
+            view(View::Refined(Refinement { factor, roughness, seed: seed as u64 }))?
+        }
+        other => {
+            return Err(format_args!("its source is \"{other}\", which this Quadland lacks; update the addon").into());
+        }
+    };
+    let now = made.contents.size();
+    require!(now == size, "its source had {} x {} samples, and now has {} x {}", size.x, size.y, now.x, now.y);
+    let edits =
+        Edits::from_bytes(entry::<PackedByteArray>(data, "edits")?.as_slice(), size).ok_or_else(|| damaged("edits"))?;
+    Ok(Made { contents: made.contents.with_edits(edits), ..made })
+}
+
+/// Reads a band of pages at a time, so that the heights are never in memory twice over.
+fn all_heights(map: &Snapshot) -> Checked<PackedByteArray> {
+    let all = map.pyramid().rect();
+    let mut bytes = PackedByteArray::new();
+    bytes.resize(all.area() * size_of::<f32>());
+    let bands = bytes.as_mut_slice().as_chunks_mut().0.chunks_mut(all.size().x as usize * PAGE_SIDE as usize);
+    for (band, row) in bands.zip((0..).step_by(PAGE_SIDE as usize)) {
+        let rect = SampleRect::new(UVec2::new(0, row), all.size().with_y(PAGE_SIDE)).intersection(all);
+        band.iter_mut().zip(map.region(rect)?.sound()?).for_each(|(place, height)| *place = height.to_le_bytes());
+    }
+    Ok(bytes)
 }
 
 fn checksum(data: &VarDictionary) -> Checked<i64> {
     let mut hasher = crc32fast::Hasher::new();
     let size: Vector2i = entry(data, "size")?;
     hasher.update([size.x, size.y].map(i32::to_le_bytes).as_flattened());
-    for key in ["cell_size", "original_range", "heights"] {
-        hasher.update(entry::<PackedByteArray>(data, key)?.as_slice());
+    for value in CHECKED_KEYS.into_iter().filter_map(|key| data.get(key)) {
+        match value.try_to::<PackedByteArray>() {
+            Ok(bytes) => hasher.update(bytes.as_slice()),
+            Err(_) => hasher.update(value.to_string().as_bytes()),
+        }
     }
     Ok(hasher.finalize().into())
 }
@@ -78,7 +193,7 @@ fn floats(data: &VarDictionary, key: &str) -> Checked<Vec<f32>> {
     Ok(floats.iter().copied().map(f32::from_le_bytes).collect())
 }
 
-fn pair(data: &VarDictionary, key: &str) -> Checked<[f32; 2]> {
+fn array<const COUNT: usize>(data: &VarDictionary, key: &str) -> Checked<[f32; COUNT]> {
     Ok(floats(data, key)?.try_into().map_err(|_| damaged(key))?)
 }
 

@@ -1,8 +1,8 @@
-//! Writing files so that a full disk or a crash leaves no cut-off one, which the engine would crash on.
+//! Saving a resource so that a full disk is noticed. The engine would crash on the cut-off file.
 
 use godot::classes::file_access::ModeFlags;
 use godot::classes::resource_saver::SaverFlags;
-use godot::classes::{DirAccess, FileAccess, ResourceSaver};
+use godot::classes::{FileAccess, ResourceSaver};
 use godot::global::Error;
 use godot::prelude::*;
 
@@ -10,20 +10,6 @@ use crate::error::{Checked, require};
 
 /// What a compressed resource file begins and ends with.
 const COMPRESSED_MARK: &[u8] = b"RSCC";
-
-/// Has `write` fill a file beside `target`, with the same extension, and then renames it. A failure leaves `target` as it was.
-pub fn write_beside(target: &str, write: impl FnOnce(&str) -> Checked<()>) -> Checked<()> {
-    let name = GString::from(target);
-    let partial = format!("{}.partial.{}", name.get_basename(), name.get_extension());
-    let outcome = write(&partial).and_then(|()| {
-        require!(DirAccess::rename_absolute(&partial, target) == Error::OK, "\"{target}\" cannot be replaced");
-        Ok(())
-    });
-    if outcome.is_err() && FileAccess::file_exists(&partial) {
-        DirAccess::remove_absolute(&partial);
-    }
-    outcome
-}
 
 /// Saves a resource, and checks that all of a `.res` file was written.
 pub fn save_compressed(resource: &Gd<Resource>, path: &str) -> Checked<()> {

@@ -2,7 +2,6 @@
 
 use godot::prelude::*;
 
-use super::CdlodTerrain;
 use crate::ffi::by_name;
 
 pub struct Listener {
@@ -25,17 +24,5 @@ impl Drop for Listener {
         if let Ok(mut source) = Gd::<Object>::try_from_instance_id(self.source) {
             source.disconnect(self.signal, &self.callable);
         }
-    }
-}
-
-impl CdlodTerrain {
-    /// Has a signal call one of this terrain's methods.
-    pub(super) fn listen(&self, source: Gd<Object>, signal: &'static str, method: fn(&mut Self)) -> Listener {
-        let id = self.base().instance_id();
-        Listener::new(source, signal, move || {
-            if let Ok(mut terrain) = Gd::<Self>::try_from_instance_id(id) {
-                method(&mut terrain.bind_mut());
-            }
-        })
     }
 }

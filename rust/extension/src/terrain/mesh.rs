@@ -9,7 +9,7 @@ use godot::obj::IndexEnum;
 use godot::prelude::*;
 
 use crate::convert::ToEngine;
-use crate::ffi::{SendMesh, by_name};
+use crate::ffi::{SendReference, by_name};
 
 /// The most quads that one call turns into triangles: those of a 4,097 x 4,097 map, which take over a gigabyte.
 pub const MAX_QUADS: usize = 4096 * 4096;
@@ -18,7 +18,7 @@ pub const MAX_QUADS: usize = 4096 * 4096;
 ///
 /// Its renderer corrupts its list of meshes if one thread adds to it while another adds or frees. So ours are added under
 /// this lock, and kept here until the main thread can free them under it too.
-static WORKERS_MESHES: Mutex<Vec<SendMesh>> = Mutex::new(Vec::new());
+static WORKERS_MESHES: Mutex<Vec<SendReference>> = Mutex::new(Vec::new());
 
 /// A mesh of one surface, or of none if there are no indices, since the engine refuses an empty one.
 pub fn array_mesh(positions: &[Vec3], normals: &[Vec3], uvs: &[Vec2], indices: &[u32]) -> Gd<ArrayMesh> {
@@ -55,9 +55,10 @@ fn add_to_headless_renderer(mesh: &Gd<ArrayMesh>) {
     // A mesh joins the renderer's list when it is first asked for its id.
     mesh.get_rid();
     if !godot::init::is_main_thread() {
-        kept.push(SendMesh::new(mesh));
+        kept.push(SendReference::new(mesh));
         SWEEPING.call_once(|| {
-            let sweep = Callable::from_sync_fn("free_unused_meshes", |_| workers_meshes().retain(SendMesh::is_shared));
+            let sweep =
+                Callable::from_sync_fn("free_unused_meshes", |_| workers_meshes().retain(SendReference::is_shared));
             if let Some(mut tree) = Engine::singleton().get_main_loop() {
                 tree.call_deferred(by_name("Object.connect"), vslice!["process_frame", sweep]);
             }
@@ -65,6 +66,6 @@ fn add_to_headless_renderer(mesh: &Gd<ArrayMesh>) {
     }
 }
 
-fn workers_meshes() -> MutexGuard<'static, Vec<SendMesh>> {
+fn workers_meshes() -> MutexGuard<'static, Vec<SendReference>> {
     WORKERS_MESHES.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,12 +1,12 @@
-//! The terrain node: a facade that holds the properties, and hands the work to its modules.
+//! The terrain node, as scripts see it. It holds the properties and owns the parts; `parts` hands each its settings.
 
 mod collider;
 mod drawing;
 mod listener;
 mod mesh;
 mod nodes;
-mod patches;
-mod placement;
+mod parts;
+mod registry;
 mod surface;
 mod viewers;
 mod warnings;
@@ -19,10 +19,11 @@ use godot::prelude::*;
 pub use mesh::release_meshes;
 use nodes::NodeList;
 use quadland_cdlod::{Camera, CdlodConfig};
-use surface::SurfaceEntry;
+use quadland_terrain::{Map, Pyramid};
+use registry::Entry;
 
 use crate::error::{attempt, require};
-use crate::heightmap::{CdlodHeightmap, SharedField};
+use crate::heightmap::{CdlodHeightmap, budget_bytes};
 
 /// A terrain that draws a [CdlodHeightmap] with continuous level of detail, collides, and answers height and ray queries.
 ///
@@ -39,6 +40,11 @@ pub struct CdlodTerrain {
     #[var(set)]
     #[init(val = 1.0)]
     height_scale: f64,
+    /// Slides the map under the node: local x and z are `origin_cell * cell_size` less. For a floating origin, change this
+    /// and leave the node still. Everything is then as precise a million cells out as at the centre.
+    #[export]
+    #[var(set)]
+    origin_cell: Vector2i,
     /// How the ground looks; with none, grass, rock and snow by slope and height. Its shader is the addon's
     /// `shaders/terrain.gdshader`, or any that includes `cdlod.gdshaderinc`. Several terrains may share one material.
     #[export]
@@ -64,6 +70,16 @@ pub struct CdlodTerrain {
     #[var(set)]
     #[init(val = 0.3)]
     morph_ratio: f64,
+    /// Above 0, it replaces [member detail_range]: 99% of what is in view is drawn within this many pixels of the true
+    /// ground. It is judged by the map's roughest part, and asks for a range of at most 1,024 cells.
+    #[export(range = (0.0, 16.0, 0.1, or_greater, suffix = "px"))]
+    #[var(set)]
+    pixel_error: f64,
+    /// Whether a camera narrower than 75° gets finer patches where it looks, up to four times its unzoomed triangles. An
+    /// orthographic camera's detail always follows its size.
+    #[export]
+    #[var(set)]
+    follow_zoom: bool,
     /// Up to four cameras or targets. Detail follows the nearest. When empty, it follows the current camera. In the editor
     /// it follows the editor's camera too.
     #[export]
@@ -87,6 +103,12 @@ pub struct CdlodTerrain {
     #[var(set)]
     #[init(val = 1)]
     render_layers: i64,
+    /// The most MiB of pages that the GPU holds. With too little, far ground is lit more coarsely. The pages that give
+    /// the ground its shape are held even beyond it.
+    #[export(range = (1.0, 1024.0, 1.0, or_greater, suffix = "MiB"))]
+    #[var(set)]
+    #[init(val = 128)]
+    texture_budget: i64,
     /// Draws the levels, the morph or the triangles in place of the [member material]: see [constant DEBUG_VIEW_NONE] and
     /// the constants after it.
     #[export(enum = (None, Levels, Morph, Wireframe))]
@@ -109,7 +131,8 @@ pub struct CdlodTerrain {
     #[var(set)]
     #[init(val = 1)]
     collision_mask: i64,
-    /// How far from each of the [member collision_targets] the ground is solid, measured level. 0 is the whole map.
+    /// How far from each of the [member collision_targets] the ground is solid, measured level. 0 is the whole map. On a
+    /// refined or generated map, or one too large for an array, 0 is about 64 m, and the most is 1,024 cells.
     #[export(range = (0.0, 1024.0, 0.1, or_greater, suffix = "m"))]
     #[var(set)]
     collision_radius: f64,
@@ -124,8 +147,8 @@ pub struct CdlodTerrain {
     physics_material: Option<Gd<PhysicsMaterial>>,
 
     /// The heights of `heightmap`, at hand without binding it.
-    field: Option<SharedField>,
-    surface: SurfaceEntry,
+    map: Option<Map>,
+    entry: Entry,
     collision: Collision,
     drawing: Drawing,
     base: Base<Node3D>,
@@ -136,15 +159,8 @@ impl INode3D for CdlodTerrain {
     // Notifications, not virtual methods, which a script on the node would replace.
     fn on_notification(&mut self, what: Node3DNotification) {
         match what {
-            Node3DNotification::ENTER_WORLD => {
-                self.base_mut().set_notify_transform(true);
-                self.start_collision();
-                self.start_drawing();
-            }
-            Node3DNotification::EXIT_WORLD => {
-                self.stop_collision();
-                self.stop_drawing();
-            }
+            Node3DNotification::ENTER_WORLD => self.enter_world(),
+            Node3DNotification::EXIT_WORLD => self.exit_world(),
             Node3DNotification::INTERNAL_PROCESS => self.update_drawing(),
             Node3DNotification::TRANSFORM_CHANGED => self.sync_bodies(),
             _ => {}
@@ -158,6 +174,10 @@ impl INode3D for CdlodTerrain {
 
 #[godot_api]
 impl CdlodTerrain {
+    /// Emitted when drawing has all the pages that it waited for: see [method is_loading].
+    #[signal]
+    fn loading_finished();
+
     /// The ground is drawn with its [member material].
     #[constant]
     const DEBUG_VIEW_NONE: i64 = 0;
@@ -174,13 +194,13 @@ impl CdlodTerrain {
     /// Returns [member heightmap].
     #[func(gd_self)]
     fn get_heightmap(this: Gd<Self>) -> Option<Gd<CdlodHeightmap>> {
-        surface::map_of(&this)
+        registry::resource_of(&this)
     }
 
     /// Sets [member heightmap].
     #[func]
     fn set_heightmap(&mut self, heightmap: Option<Gd<CdlodHeightmap>>) {
-        self.field = heightmap.as_ref().map(|map| map.bind().field().clone());
+        self.map = heightmap.as_ref().map(|map| map.bind().map().clone());
         let replaced = std::mem::replace(&mut self.heightmap, heightmap);
         self.settings_changed();
         self.let_go(replaced);
@@ -193,6 +213,20 @@ impl CdlodTerrain {
             require!(height_scale.abs() <= 1e6, "height_scale is {height_scale:?}; it must be from -1e6 to 1e6");
             self.height_scale = height_scale;
             self.settings_changed();
+            Ok(())
+        });
+    }
+
+    /// Sets [member origin_cell].
+    #[func]
+    fn set_origin_cell(&mut self, cell: Vector2i) {
+        attempt("CdlodTerrain.set_origin_cell", || {
+            let most = Pyramid::MAX_SIDE - 1;
+            let is_near = cell.x.unsigned_abs().max(cell.y.unsigned_abs()) <= most;
+            require!(is_near, "origin_cell is {cell}; each part must be within ±{most}");
+            self.origin_cell = cell;
+            self.settings_changed();
+            self.sync_bodies();
             Ok(())
         });
     }
@@ -241,6 +275,27 @@ impl CdlodTerrain {
         });
     }
 
+    /// Sets [member pixel_error].
+    #[func]
+    fn set_pixel_error(&mut self, pixels: f64) {
+        attempt("CdlodTerrain.set_pixel_error", || {
+            require!(
+                pixels >= 0.0 && pixels.is_finite(),
+                "pixel_error is {pixels:?}; it must be finite, and 0 or more"
+            );
+            self.pixel_error = pixels;
+            self.settings_changed();
+            Ok(())
+        });
+    }
+
+    /// Sets [member follow_zoom].
+    #[func]
+    fn set_follow_zoom(&mut self, follows: bool) {
+        self.follow_zoom = follows;
+        self.settings_changed();
+    }
+
     /// Returns [member viewers].
     // The generated getters of the two lists would be typed as plain arrays.
     #[func]
@@ -284,6 +339,14 @@ impl CdlodTerrain {
         self.render_layers = i64::from(layers as u32);
     }
 
+    /// Sets [member texture_budget].
+    #[func]
+    fn set_texture_budget(&mut self, mebibytes: i64) {
+        if attempt("CdlodTerrain.set_texture_budget", || budget_bytes("texture_budget", mebibytes)).is_some() {
+            self.texture_budget = mebibytes;
+        }
+    }
+
     /// Sets [member debug_view].
     #[func]
     fn set_debug_view(&mut self, view: i64) {
@@ -325,6 +388,7 @@ impl CdlodTerrain {
                 "collision_radius is {radius}; it must be finite, and 0 or more"
             );
             self.collision_radius = radius;
+            self.refresh_warnings();
             Ok(())
         });
     }
@@ -346,17 +410,6 @@ impl CdlodTerrain {
 }
 
 impl CdlodTerrain {
-    fn settings_changed(&mut self) {
-        self.publish_surface();
-        self.refresh_warnings();
-    }
-
-    /// Drops what may be the last reference to a user's resource, whose script may then call this node.
-    fn let_go<T>(&mut self, value: T) {
-        let _unbound = self.base_mut();
-        drop(value);
-    }
-
     fn heightmap_getter(&self) -> Option<Gd<CdlodHeightmap>> {
         self.heightmap.clone()
     }

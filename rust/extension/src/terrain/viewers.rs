@@ -1,12 +1,14 @@
 //! Whom a terrain is drawn for.
 
+use glam::Vec3;
 use godot::classes::{Camera3D, Control, EditorInterface};
 use godot::prelude::*;
-use quadland_cdlod::{Camera, Cdlod, Frustum};
+use quadland_cdlod::{Camera, Frustum};
+use quadland_terrain::Placement;
+use quadland_terrain::draw::{Eye, Lens, Projection};
 
-use super::CdlodTerrain;
-use super::nodes::nodes_in_tree;
-use super::placement::Placement;
+use super::nodes::{NodeList, nodes_in_tree};
+use crate::convert::ToGlam;
 use crate::ffi::by_name;
 
 /// The editor can split its 3D view in four.
@@ -19,35 +21,39 @@ pub struct Viewers {
 }
 
 impl Viewers {
-    pub fn of(terrain: &CdlodTerrain) -> Self {
-        let is_edited = terrain.base().is_part_of_edited_scene();
+    pub fn of(terrain: &Node3D, listed: &NodeList, frustum_culling: bool) -> Self {
+        let is_edited = terrain.is_part_of_edited_scene();
         let mut nodes = if is_edited { editor_cameras() } else { Vec::new() };
-        nodes.extend(nodes_in_tree(&terrain.viewers));
+        nodes.extend(nodes_in_tree(listed));
         nodes.truncate(Camera::MAX_VIEWERS);
         if nodes.is_empty() {
-            let current = terrain.base().get_viewport().and_then(|viewport| viewport.get_camera_3d());
-            nodes.extend(current.map(Gd::upcast));
+            nodes.extend(current_camera(terrain));
         }
         // The editor's previews draw through cameras that we cannot know of.
-        Self { nodes, may_cull: terrain.frustum_culling && !is_edited }
+        Self { nodes, may_cull: frustum_culling && !is_edited }
     }
 
-    /// With no viewer at all, detail gathers round the terrain's own origin.
-    pub fn camera(&self, cdlod: &Cdlod, placement: &Placement) -> Camera {
-        let viewers: Vec<_> = self.nodes.iter().map(|node| placement.viewer_at(cdlod, eye_of(node))).collect();
-        Camera::from_viewers(&viewers).unwrap_or_else(|| placement.viewer_at(cdlod, placement.transform.origin).into())
+    pub fn eyes(&self) -> Vec<Eye> {
+        self.nodes.iter().map(eye_of).collect()
     }
 
     /// What each viewer sees, or nothing if that is not known of them all.
     pub fn frusta(&self, placement: &Placement) -> Vec<Frustum> {
         let frustum_of = |node: &Gd<Node3D>| {
             let camera = node.clone().try_cast::<Camera3D>().ok()?;
+            let planes = camera.get_frustum();
+            let planes = planes.iter_shared().map(|plane| plane.normal.glam().extend(plane.d).as_dvec4());
             // A headset's two eyes see more than the one frustum that its camera reports.
-            (!camera.get_viewport()?.is_using_xr()).then(|| placement.frustum(&camera.get_frustum()))
+            (!camera.get_viewport()?.is_using_xr()).then(|| placement.frustum(planes))
         };
         let frusta = self.may_cull.then(|| self.nodes.iter().map(frustum_of).collect());
         frusta.flatten().unwrap_or_default()
     }
+}
+
+/// The camera of the viewport that a node is in.
+pub fn current_camera(node: &Node3D) -> Option<Gd<Node3D>> {
+    node.get_viewport()?.get_camera_3d().map(Gd::upcast)
 }
 
 /// Where the engine draws a node in this frame: between two physics ticks, if it interpolates them.
@@ -61,11 +67,22 @@ pub fn drawn_transform(node: &Gd<Node3D>) -> Transform3D {
     }
 }
 
-fn eye_of(node: &Gd<Node3D>) -> Vector3 {
-    match node.clone().try_cast::<Camera3D>() {
-        Ok(camera) => camera.get_camera_transform().origin,
-        Err(target) => drawn_transform(&target).origin,
-    }
+fn eye_of(node: &Gd<Node3D>) -> Eye {
+    let Ok(camera) = node.clone().try_cast::<Camera3D>() else {
+        return Eye { position: drawn_transform(node).origin.glam(), lens: None };
+    };
+    let (place, matrix) = (camera.get_camera_transform(), camera.get_camera_projection());
+    let (projection, half_width) = if matrix.is_orthogonal() {
+        (Projection::Orthogonal(camera.get_size()), camera.get_size() / 2.0)
+    } else {
+        let spread = (camera.get_fov().to_radians() / 2.0).tan();
+        (Projection::Perspective(spread), spread)
+    };
+    // The matrix knows which side of the picture the angle or the size is meant for.
+    let height = camera.get_viewport().map_or(0.0, |viewport| viewport.get_visible_rect().size.y);
+    let pixels = height * matrix.cols[1].y.abs() * half_width;
+    let forward = -place.basis.col_c().glam().normalize_or(Vec3::Z);
+    Eye { position: place.origin.glam(), lens: Some(Lens { forward, projection, pixels, far: camera.get_far() }) }
 }
 
 /// The cameras of the editor's open 3D views.

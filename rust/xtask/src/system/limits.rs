@@ -33,10 +33,10 @@ pub fn check_full_disk(engine: &Engine, library: &Path) -> Result<Outcome> {
 
     // 8 MiB is room for the editor's own files, and not for the map.
     let log = run_limited(&project, "-f 16384", &["--import"])?;
-    let is_reported = log.text.contains("cannot import \"res://rough.r32\"") && log.text.contains("is the disk full?");
+    let is_reported = log.text.contains("cannot import \"res://rough.r32\"") && log.text.contains("File too large");
     ensure!(is_reported && log.status.is_some_and(|status| status.success()), "no clean error:\n{}", log.text);
     let left = files::list(&project.folder.join(".godot/imported"))?;
-    ensure!(!left.iter().any(|name| name.ends_with(".res")), "a failed import left {left:?}");
+    ensure!(!left.iter().any(|name| name.contains(".qland")), "a failed import left {left:?}");
 
     project.import()?;
     run_script(&project, "full_disk_test.gd")

@@ -2,10 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use glam::UVec2;
+use glam::{UVec2, Vec2Swizzles};
 use godot::classes::PhysicsServer3D;
 use godot::classes::physics_server_3d::{BodyMode, BodyParameter, BodyState};
 use godot::prelude::*;
+use quadland_terrain::collision::Recipe;
+
+use crate::convert::{ToEngine, ToGlam};
 
 /// Tiles along the side of a body. A change to one shape costs time for every shape of its body, and Jolt allows only
 /// 10,240 bodies by default.
@@ -16,6 +19,7 @@ const BODY_SIDE: u32 = 8;
 pub struct BodySettings {
     pub space: Rid,
     pub transform: Transform3D,
+    pub origin_cell: Vector2i,
     pub layer: u32,
     pub mask: u32,
     pub friction: f32,
@@ -36,10 +40,11 @@ struct Body {
     shapes: usize,
 }
 
-/// The bodies of one terrain. Each exists while it holds a shape, and has the node's own transform.
+/// The bodies of one terrain. Each exists while it holds a shape, and stands at the corner of its block.
 pub struct Bodies {
     owner: InstanceId,
     settings: BodySettings,
+    recipe: Recipe,
     blocks: BTreeMap<[u32; 2], Body>,
     /// The blocks that have gained or lost a shape since [`Self::settle`].
     unsettled: BTreeSet<[u32; 2]>,
@@ -47,8 +52,8 @@ pub struct Bodies {
 
 impl Bodies {
     /// Physics reports `owner` as the collider.
-    pub fn new(owner: InstanceId, settings: BodySettings) -> Self {
-        Self { owner, settings, blocks: BTreeMap::new(), unsettled: BTreeSet::new() }
+    pub fn new(owner: InstanceId, settings: BodySettings, recipe: Recipe) -> Self {
+        Self { owner, settings, recipe, blocks: BTreeMap::new(), unsettled: BTreeSet::new() }
     }
 
     pub fn settings(&self) -> &BodySettings {
@@ -64,8 +69,12 @@ impl Bodies {
         if old == settings {
             return;
         }
+        self.recipe.frame.origin_cell = settings.origin_cell.glam();
         let mut server = PhysicsServer3D::singleton();
-        for body in self.blocks.values() {
+        for (&block, body) in &self.blocks {
+            if (old.transform, old.origin_cell) != (settings.transform, settings.origin_cell) {
+                self.place(block, body);
+            }
             apply(body.rid.0, &settings, Some(&old));
             if old.space != settings.space {
                 server.body_set_space(body.rid.0, settings.space);
@@ -78,7 +87,7 @@ impl Bodies {
     }
 
     /// Gives a tile's shape to its body. Call [`Self::settle`] after the last.
-    pub fn add(&mut self, tile: UVec2, shape: Rid, place: Transform3D) {
+    pub fn add(&mut self, tile: UVec2, shape: Rid) {
         let mut server = PhysicsServer3D::singleton();
         let block = (tile / BODY_SIDE).to_array();
         self.unsettled.insert(block);
@@ -90,17 +99,19 @@ impl Bodies {
             Body { rid: PhysicsRid(rid), shapes: 0 }
         });
         body.shapes += 1;
+        let offset = self.recipe.offset_of(tile, UVec2::from(block) * BODY_SIDE);
+        let place = Transform3D::new(Basis::from_scale(self.recipe.frame.cell_size.xxy().engine()), offset.engine());
         server.body_add_shape_ex(body.rid.0, shape).transform(place).done();
     }
 
     /// Makes added and removed shapes count at once.
     pub fn settle(&mut self) {
-        for body in std::mem::take(&mut self.unsettled).iter().filter_map(|block| self.blocks.get(block)) {
-            let mut server = PhysicsServer3D::singleton();
+        for block in std::mem::take(&mut self.unsettled) {
+            let Some(body) = self.blocks.get(&block) else { continue };
             // Until the next step, Godot Physics finds a body's changed shapes only if it has been placed since.
-            server.body_set_state(body.rid.0, BodyState::TRANSFORM, &self.settings.transform.to_variant());
+            self.place(block, body);
             // A new body joins the space last. Inside one, it would be rebuilt for each shape that it is given.
-            server.body_set_space(body.rid.0, self.settings.space);
+            PhysicsServer3D::singleton().body_set_space(body.rid.0, self.settings.space);
         }
     }
 
@@ -116,17 +127,27 @@ impl Bodies {
         drop(shape);
     }
 
-    pub fn clear(&mut self) {
+    /// Frees every body. The next tiles are made by `recipe`.
+    pub fn start_over(&mut self, recipe: Recipe) {
         self.blocks.clear();
+        self.recipe = recipe;
+    }
+
+    /// What the tiles were made by.
+    pub fn recipe(&self) -> &Recipe {
+        &self.recipe
+    }
+
+    fn place(&self, block: [u32; 2], body: &Body) {
+        let corner = self.recipe.corner_of(UVec2::from(block) * BODY_SIDE);
+        let transform = self.settings.transform.translated_local(corner.engine());
+        PhysicsServer3D::singleton().body_set_state(body.rid.0, BodyState::TRANSFORM, &transform.to_variant());
     }
 }
 
-/// Sets what differs from `old`, except the space.
+/// Sets what differs from `old`, except the space and the place.
 fn apply(body: Rid, new: &BodySettings, old: Option<&BodySettings>) {
     let mut server = PhysicsServer3D::singleton();
-    if old.is_none_or(|old| old.transform != new.transform) {
-        server.body_set_state(body, BodyState::TRANSFORM, &new.transform.to_variant());
-    }
     if old.is_none_or(|old| (old.layer, old.mask) != (new.layer, new.mask)) {
         server.body_set_collision_layer(body, new.layer);
         server.body_set_collision_mask(body, new.mask);

@@ -1,160 +1,115 @@
 //! Collision: static bodies made straight on the physics server, each holding a block of square tiles.
 
 mod bodies;
-mod shapes;
 mod tiles;
 
 use bodies::BodySettings;
-use glam::Vec3;
-use godot::classes::Engine;
+use godot::classes::{PhysicsMaterial, ProjectSettings};
 use godot::prelude::*;
-use tiles::{Coverage, Tiles};
+use quadland_terrain::collision::{Coverage, Physics, Recipe, radius_for};
+use quadland_terrain::{Map, Placement};
+use tiles::Tiles;
 
-use super::CdlodTerrain;
 use super::listener::Listener;
-use super::nodes::nodes_in_tree;
+use super::nodes::{NodeList, nodes_in_tree};
+use super::viewers::current_camera;
 use crate::convert::ToGlam;
-use crate::error::{Checked, attempt, require};
+
+/// What a terrain asks of its collider.
+pub struct CollisionSettings {
+    pub node: Gd<Node3D>,
+    /// `None` if there is none, or collision is off.
+    pub map: Option<Map>,
+    pub height_scale: f32,
+    pub origin_cell: Vector2i,
+    pub layer: u32,
+    pub mask: u32,
+    pub material: Option<Gd<PhysicsMaterial>>,
+    pub radius: f32,
+    /// The first of these that has a node in the tree needs solid ground.
+    pub targets: [NodeList; 2],
+}
 
 /// A terrain's collider, and what keeps it up to date.
 #[derive(Default)]
 pub struct Collision {
     tiles: Option<Tiles>,
-    /// The physics space, while the node is in a world.
-    space: Option<Rid>,
+    /// The physics space and its engine, while the node is in a world.
+    space: Option<(Rid, Physics)>,
     physics_frames: Option<Listener>,
 }
 
-#[godot_api(secondary)]
-impl CdlodTerrain {
-    /// Brings collision up to date now, with the map's edits and with where the [member collision_targets] are. It
-    /// happens by itself before each physics frame: call it after a teleport, or to query physics right after an edit.
-    ///
-    /// In the editor a terrain has no collision until this is called.
-    #[func]
-    fn update_collision(&mut self) {
-        let (Some(settings), Some(field)) = (self.body_settings(), self.field.clone()) else {
-            self.collision.tiles = None;
-            return;
-        };
-        let coverage = self.coverage();
-        let owner = self.base().instance_id();
-        let tiles = self.collision.tiles.get_or_insert_with(|| Tiles::new(owner, settings));
-        tiles.bodies.configure(settings);
-        tiles.update(&field.read(), self.height_scale as f32, coverage);
-    }
-
-    /// Returns whether the terrain is in the physics layer `layer_number`, from 1 to 32.
-    #[func]
-    fn get_collision_layer_value(&self, layer_number: i64) -> bool {
-        attempt("CdlodTerrain.get_collision_layer_value", || layer_bit(layer_number))
-            .is_some_and(|bit| self.collision_layer & bit != 0)
-    }
-
-    /// Puts the terrain in, or takes it out of, the physics layer `layer_number`, from 1 to 32.
-    #[func]
-    fn set_collision_layer_value(&mut self, layer_number: i64, value: bool) {
-        if let Some(bit) = attempt("CdlodTerrain.set_collision_layer_value", || layer_bit(layer_number)) {
-            self.set_collision_layer(with_bit(self.collision_layer, bit, value));
-        }
-    }
-
-    /// Returns whether the terrain scans the physics layer `layer_number`, from 1 to 32.
-    #[func]
-    fn get_collision_mask_value(&self, layer_number: i64) -> bool {
-        attempt("CdlodTerrain.get_collision_mask_value", || layer_bit(layer_number))
-            .is_some_and(|bit| self.collision_mask & bit != 0)
-    }
-
-    /// Sets whether the terrain scans the physics layer `layer_number`, from 1 to 32.
-    #[func]
-    fn set_collision_mask_value(&mut self, layer_number: i64, value: bool) {
-        if let Some(bit) = attempt("CdlodTerrain.set_collision_mask_value", || layer_bit(layer_number)) {
-            self.set_collision_mask(with_bit(self.collision_mask, bit, value));
-        }
-    }
-}
-
-impl CdlodTerrain {
-    /// The node has entered a world.
-    pub(super) fn start_collision(&mut self) {
-        let world = self.base().get_world_3d();
-        self.collision.space = world.map(|world| world.get_space());
-        if Engine::singleton().is_editor_hint() {
-            return self.sync_bodies();
-        }
-        // The tree's signal comes before every script's `_physics_process`, and whatever the node's process mode.
-        let tree = self.base().get_tree();
-        self.collision.physics_frames = Some(self.listen(tree.upcast(), "physics_frame", Self::step_collision));
-        self.update_collision();
+impl Collision {
+    /// The node has entered a world. In the editor it has no `physics_frames`.
+    pub fn start(&mut self, space: Rid, physics_frames: Option<Listener>) {
+        let engine = ProjectSettings::singleton().get_setting_with_override("physics/3d/physics_engine");
+        self.space = Some((space, if engine.to_string().contains("Jolt") { Physics::Jolt } else { Physics::Godot }));
+        self.physics_frames = physics_frames;
     }
 
     /// The node is leaving its world. The tiles are kept, so that a change of parent does not build them again.
-    pub(super) fn stop_collision(&mut self) {
-        self.collision.space = None;
-        self.collision.physics_frames = None;
-        if let Some(tiles) = &mut self.collision.tiles {
+    pub fn stop(&mut self) {
+        self.space = None;
+        self.physics_frames = None;
+        if let Some(tiles) = &mut self.tiles {
             tiles.bodies.leave_space();
         }
     }
 
-    /// Passes on what takes no rebuilding: the node's place, its layers, and that collision is off.
-    pub(super) fn sync_bodies(&mut self) {
-        if !self.collision_enabled {
-            self.collision.tiles = None;
-        }
-        if let (Some(settings), Some(tiles)) = (self.body_settings(), &mut self.collision.tiles) {
-            tiles.bodies.configure(settings);
-        }
+    /// Catches up with the map's edits and with the targets.
+    pub fn update(&mut self, settings: &CollisionSettings) {
+        let (Some(body), Some(map), Some((_, physics))) = (self.body_settings(settings), &settings.map, self.space)
+        else {
+            self.tiles = None;
+            return;
+        };
+        let map = map.snapshot();
+        let frame = map.frame(settings.height_scale, settings.origin_cell.glam());
+        let placement = Placement { frame, transform: body.transform.glam() };
+        let recipe = Recipe::new(physics, frame, placement.node_scale().y);
+        let coverage = radius_for(&map, &placement, settings.radius).map_or(Coverage::WholeMap, |radius| {
+            let listed = settings.targets.iter().map(nodes_in_tree).find(|nodes| !nodes.is_empty());
+            let targets = listed.unwrap_or_else(|| current_camera(&settings.node).into_iter().collect());
+            Coverage::near(&placement, targets.iter().map(|target| target.get_global_position().glam()), radius)
+        });
+        let tiles = self.tiles.get_or_insert_with(|| Tiles::new(settings.node.instance_id(), body, recipe));
+        tiles.bodies.configure(body);
+        tiles.update(&map, recipe, coverage);
     }
 
-    fn step_collision(&mut self) {
-        self.update_collision();
-        if let Some(tiles) = &mut self.collision.tiles {
+    /// [`Self::update`] during a physics frame.
+    pub fn step(&mut self, settings: &CollisionSettings) {
+        self.update(settings);
+        if let Some(tiles) = &mut self.tiles {
             tiles.wake_sleepers();
         }
     }
 
+    /// Passes on what takes no rebuilding: the ground's place, its layers, and that collision is off.
+    pub fn sync_bodies(&mut self, settings: &CollisionSettings) {
+        if settings.map.is_none() {
+            self.tiles = None;
+        }
+        if let (Some(body), Some(tiles)) = (self.body_settings(settings), &mut self.tiles) {
+            tiles.bodies.configure(body);
+        }
+    }
+
     /// `None` when there should be no collision.
-    fn body_settings(&self) -> Option<BodySettings> {
-        let space = self.collision.space.filter(|_| self.collision_enabled)?;
-        let transform = self.base().get_global_transform();
-        let material = self.physics_material.as_ref();
+    fn body_settings(&self, settings: &CollisionSettings) -> Option<BodySettings> {
+        let (space, _) = self.space.filter(|_| settings.map.is_some())?;
+        let transform = settings.node.get_global_transform();
+        let material = settings.material.as_ref();
         // The server takes "rough" and "absorbent" as a minus sign.
         let signed = |value: f32, minus: bool| if minus { -value } else { value };
         (transform.is_finite() && transform.basis.determinant().is_normal()).then(|| BodySettings {
             space,
             transform,
-            layer: self.collision_layer as u32,
-            mask: self.collision_mask as u32,
+            origin_cell: settings.origin_cell,
+            layer: settings.layer,
+            mask: settings.mask,
             friction: material.map_or(1.0, |material| signed(material.get_friction(), material.is_rough())),
             bounce: material.map_or(0.0, |material| signed(material.get_bounce(), material.is_absorbent())),
         })
     }
-
-    fn coverage(&self) -> Coverage {
-        if self.collision_radius == 0.0 {
-            return Coverage::WholeMap;
-        }
-        let lists = [&self.collision_targets, &self.viewers].into_iter();
-        let targets = lists.map(nodes_in_tree).find(|nodes| !nodes.is_empty()).unwrap_or_else(|| {
-            let camera = self.base().get_viewport().and_then(|viewport| viewport.get_camera_3d());
-            camera.map(Gd::upcast).into_iter().collect()
-        });
-        let to_local = self.base().get_global_transform().glam().inverse();
-        let targets = targets.iter().map(|target| to_local.transform_point3(target.get_global_position().glam()));
-        Coverage::Near {
-            targets: targets.filter(|target| Vec3::is_finite(*target)).collect(),
-            radius: self.collision_radius as f32,
-        }
-    }
-}
-
-fn layer_bit(layer_number: i64) -> Checked<i64> {
-    require!((1..=32).contains(&layer_number), "layer_number is {layer_number}; it must be from 1 to 32");
-    Ok(1 << (layer_number - 1))
-}
-
-fn with_bit(bits: i64, bit: i64, value: bool) -> i64 {
-    if value { bits | bit } else { bits & !bit }
 }

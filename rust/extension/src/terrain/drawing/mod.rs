@@ -2,153 +2,199 @@
 
 mod instances;
 mod material;
-mod plan;
 mod renderer;
 mod shaders;
 mod textures;
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use glam::IVec2;
 use godot::classes::rendering_server::ShadowCastingSetting;
-use godot::classes::{DisplayServer, Engine, Os, RenderingServer};
+use godot::classes::{Engine, ShaderMaterial};
 use godot::prelude::*;
 use material::Recipe;
-use plan::{Plan, View};
+use quadland_terrain::draw::{Detail, Eye, FetchedBounds, Needs, Plan, Residency, TextureLimits, View};
+use quadland_terrain::{Bounds, Map, Placement, Snapshot, Version};
 use renderer::{Appearance, Renderer};
 pub use shaders::can_draw_terrain;
 
-use super::CdlodTerrain;
 use super::listener::Listener;
-use super::placement::Placement;
 use super::viewers::{Viewers, drawn_transform};
-use crate::heightmap::{Change, FieldWatcher};
+use crate::convert::ToGlam;
+use crate::executor;
+use crate::ffi::SendBytes;
+
+/// How long a frame in the editor may spend on a generator's pages.
+const GENERATOR_TIME: Duration = Duration::from_millis(4);
+
+/// What a terrain asks of its drawing.
+pub struct DrawSettings {
+    pub node: Gd<Node3D>,
+    pub map: Option<Map>,
+    pub height_scale: f32,
+    pub origin_cell: IVec2,
+    pub detail: Detail,
+    pub viewers: Viewers,
+    pub eyes: Vec<Eye>,
+    pub material: Option<Gd<ShaderMaterial>>,
+    pub layers: u32,
+    pub cast_shadow: ShadowCastingSetting,
+    /// 0 is none.
+    pub debug_view: i64,
+    pub texture_bytes: u64,
+}
 
 /// What a terrain draws, and what keeps it up to date.
 #[derive(Default)]
 pub struct Drawing {
-    watcher: FieldWatcher,
+    seen: Option<Version>,
     plan: Plan,
     /// `None` with no map, and always on a headless server.
-    renderer: Option<Renderer>,
+    gpu: Option<Gpu>,
     /// `None` outside a world.
     scenario: Option<Rid>,
     /// `None` on a headless server, which draws no frames.
     frames: Option<Listener>,
+    is_loading: bool,
     update_time: Duration,
     uploaded_bytes: usize,
 }
 
+struct Gpu {
+    renderer: Renderer,
+    residency: Residency<SendBytes>,
+    layer_limit: u32,
+    /// The frame of the last update.
+    frame: i32,
+}
+
+/// What came of an update.
+pub struct News {
+    pub is_map_changed: bool,
+    pub has_finished_loading: bool,
+}
+
 impl Drawing {
+    /// The node has entered a world. On a headless server it has no `frames`.
+    pub fn start(&mut self, scenario: Rid, frames: Option<Listener>) {
+        (self.scenario, self.frames) = (Some(scenario), frames);
+    }
+
+    /// The node is leaving its world. The textures are kept, so that a change of parent does not upload them again.
+    pub fn stop(&mut self) {
+        (self.scenario, self.frames) = (None, None);
+        self.withdraw();
+        if let Some(gpu) = &mut self.gpu {
+            gpu.residency.call_off();
+        }
+    }
+
+    /// Whether the engine has it updated in each frame.
+    pub fn is_live(&self) -> bool {
+        self.frames.is_some()
+    }
+
+    pub fn is_loading(&self) -> bool {
+        self.is_loading
+    }
+
     /// Gives up the user's material, so that the caller can choose where it is dropped.
     pub fn release_material(&mut self) -> Option<Recipe> {
-        self.renderer.as_mut()?.material.release()
+        self.gpu.as_mut()?.renderer.material.release()
+    }
+
+    pub fn stats(&self) -> VarDictionary {
+        vdict! {
+            "patches" => self.plan.seen_count() as i64,
+            "triangles" => self.plan.seen_triangles() as i64,
+            "selected_patches" => self.plan.count() as i64,
+            "update_usec" => self.update_time.as_nanos().div_ceil(1000) as i64,
+            "texture_bytes" => self.gpu.as_ref().map_or(0, |gpu| gpu.renderer.texture_bytes()) as i64,
+            "uploaded_bytes" => self.uploaded_bytes as i64,
+        }
+    }
+
+    /// `start` is when the caller began to gather the settings.
+    pub fn update(&mut self, settings: &DrawSettings, start: Instant) -> News {
+        let was_loading = std::mem::take(&mut self.is_loading);
+        let mut is_map_changed = false;
+        match (&settings.map, self.scenario.filter(|_| settings.node.is_visible_in_tree())) {
+            (Some(map), Some(scenario)) => {
+                let map = map.snapshot();
+                is_map_changed = self.seen.replace(map.version()) != Some(map.version());
+                self.draw(settings, &map, scenario, is_map_changed);
+            }
+            (Some(_), None) => self.withdraw(),
+            (None, _) => {
+                self.gpu = None;
+                self.withdraw();
+            }
+        }
+        self.update_time = start.elapsed();
+        News { is_map_changed, has_finished_loading: was_loading && !self.is_loading }
     }
 
     fn withdraw(&mut self) {
         self.plan = Plan::default();
-        if let Some(renderer) = &mut self.renderer {
-            renderer.withdraw();
-        }
-    }
-}
-
-#[godot_api(secondary)]
-impl CdlodTerrain {
-    /// Returns figures on the last frame, all of them integers. A headless server works out what it would draw now.
-    ///
-    /// - `patches` and `triangles`: what the colour pass draws, after culling.
-    /// - `selected_patches`: the patches before culling, all of which cast shadows.
-    /// - `update_usec`: the time that choosing and uploading took.
-    /// - `texture_bytes`: what the terrain holds on the GPU.
-    /// - `uploaded_bytes`: all that it has ever sent there. It stands still while nothing moves.
-    #[func]
-    fn get_stats(&mut self) -> VarDictionary {
-        if self.drawing.frames.is_none() {
-            self.update_drawing();
-        }
-        let Drawing { plan, renderer, update_time, uploaded_bytes, .. } = &self.drawing;
-        vdict! {
-            "patches" => plan.seen_count() as i64,
-            "triangles" => plan.seen_triangles() as i64,
-            "selected_patches" => plan.entries().len() as i64,
-            "update_usec" => update_time.as_nanos().div_ceil(1000) as i64,
-            "texture_bytes" => renderer.as_ref().map_or(0, Renderer::texture_bytes) as i64,
-            "uploaded_bytes" => *uploaded_bytes as i64,
-        }
-    }
-}
-
-impl CdlodTerrain {
-    /// The node has entered a world.
-    pub(super) fn start_drawing(&mut self) {
-        let world = self.base().get_world_3d();
-        self.drawing.scenario = world.map(|world| world.get_scenario());
-        if DisplayServer::singleton().get_name() == "headless" {
-            return;
-        }
-        // This comes after every script has moved its camera, whatever the order of the nodes and their process modes.
-        let server = RenderingServer::singleton();
-        self.drawing.frames = Some(self.listen(server.upcast(), "frame_pre_draw", Self::update_drawing));
-        // An idle editor or tool draws no frame until the server hears of a change, so there we look for changes first.
-        let may_idle = Engine::singleton().is_editor_hint() || Os::singleton().is_in_low_processor_usage_mode();
-        self.base_mut().set_process_internal(may_idle);
-    }
-
-    /// The node is leaving its world. The textures are kept, so that a change of parent does not upload them again.
-    pub(super) fn stop_drawing(&mut self) {
-        self.drawing.scenario = None;
-        self.drawing.withdraw();
-        self.drawing.frames = None;
-    }
-
-    pub(super) fn update_drawing(&mut self) {
-        let start = Instant::now();
-        let scenario = self.drawing.scenario.filter(|_| self.base().is_visible_in_tree());
-        let mut is_map_changed = false;
-        match (self.field.clone(), scenario) {
-            (Some(field), Some(scenario)) => {
-                let field = field.read();
-                let change = self.drawing.watcher.take_change(&field);
-                let transform = drawn_transform(&self.base());
-                self.draw(&Placement { transform, ..self.placement(&field) }, &change, scenario);
-                is_map_changed = !matches!(change, Change::Nothing);
-            }
-            (Some(_), None) => self.drawing.withdraw(),
-            (None, _) => {
-                self.drawing.renderer = None;
-                self.drawing.withdraw();
-            }
-        }
-        self.drawing.update_time = start.elapsed();
-        if is_map_changed {
-            self.refresh_warnings();
+        if let Some(gpu) = &mut self.gpu {
+            gpu.renderer.withdraw();
         }
     }
 
-    fn draw(&mut self, placement: &Placement, change: &Change, scenario: Rid) {
-        let field = placement.field;
-        let (cdlod, viewers) = (self.cdlod(field), Viewers::of(self));
-        let view = View { cdlod, camera: viewers.camera(&cdlod, placement), frusta: viewers.frusta(placement) };
-        let is_edited = !matches!(change, Change::Nothing);
-        let is_new_plan = self.drawing.plan.follow(&view, field, is_edited);
-        if self.drawing.frames.is_none() {
-            return;
-        }
-
-        let appearance = Appearance {
-            owner: self.base().instance_id(),
-            scenario,
-            layers: self.render_layers as u32,
-            cast_shadow: ShadowCastingSetting::from_ord(self.cast_shadow as i32),
-            debug_view: self.debug_view,
-            recipe: Recipe::new(self.material.as_ref(), self.debug_view != Self::DEBUG_VIEW_NONE, field.has_holes()),
+    fn draw(&mut self, settings: &DrawSettings, map: &Arc<Snapshot>, scenario: Rid, is_map_changed: bool) {
+        let DrawSettings { detail, eyes, .. } = settings;
+        let transform = drawn_transform(&settings.node);
+        let placement =
+            Placement { frame: map.frame(settings.height_scale, settings.origin_cell), transform: transform.glam() };
+        let cdlod = detail.cdlod(map, &placement, eyes);
+        let patch_size = cdlod.config().patch_size;
+        let view_over = |bounds: &dyn Bounds| View {
+            cdlod,
+            camera: detail.camera(&cdlod, bounds, &placement, eyes),
+            frusta: settings.viewers.frusta(&placement),
         };
-        let Drawing { plan, renderer, uploaded_bytes, .. } = &mut self.drawing;
-        let renderer = renderer.get_or_insert_default();
-        *uploaded_bytes += renderer.upload_map(field, change);
-        if is_new_plan {
-            *uploaded_bytes += renderer.upload_plan(plan, &view);
+        if self.frames.is_none() {
+            let bounds = FetchedBounds { map, patch_size };
+            self.plan.follow(&view_over(&bounds), is_map_changed, &bounds);
+            return;
         }
-        renderer.show(plan, &view, placement, appearance, is_edited);
+
+        let limits = |layers| TextureLimits { bytes: settings.texture_bytes, layers };
+        let Gpu { renderer, residency, layer_limit, frame } = self.gpu.get_or_insert_with(|| {
+            let layer_limit = textures::layer_limit();
+            Gpu {
+                renderer: Renderer::default(),
+                residency: Residency::new(map, limits(layer_limit)),
+                layer_limit,
+                frame: -1,
+            }
+        });
+        residency.follow_map(map, limits(*layer_limit));
+        let view = view_over(&residency.bounds(map, patch_size));
+        let (executor, now) = (executor::for_map(map), Engine::singleton().get_frames_drawn());
+        let needs = Needs::new(&view, &placement, eyes);
+        residency.follow_view(map, needs, executor, std::mem::replace(frame, now) != now);
+        executor.run_for(GENERATOR_TIME);
+        self.is_loading = residency.is_loading();
+
+        let has_moved_ground = residency.take_news() || is_map_changed;
+        let is_new_plan = self.plan.follow(&view, has_moved_ground, &residency.drawn_bounds(map, patch_size));
+        self.uploaded_bytes +=
+            renderer.upload_pages(residency, map) + renderer.upload_words(is_new_plan.then_some(&self.plan));
+        if is_new_plan {
+            self.uploaded_bytes += renderer.upload_view(&view);
+        }
+        let appearance = Appearance {
+            owner: settings.node.instance_id(),
+            scenario,
+            transform,
+            layers: settings.layers,
+            cast_shadow: settings.cast_shadow,
+            debug_view: settings.debug_view,
+            recipe: Recipe::new(settings.material.as_ref(), settings.debug_view != 0, residency.has_holes()),
+        };
+        let bounds = renderer.place(map, &placement);
+        renderer.show(&self.plan, &view, bounds, appearance, has_moved_ground);
     }
 }

@@ -1,25 +1,29 @@
 //! Everything that a terrain keeps on the GPU, brought up to date with as few writes as can be.
 
-use glam::{UVec2, Vec2};
+use glam::Vec2;
 use godot::classes::rendering_server::ShadowCastingSetting;
 use godot::prelude::*;
-use quadland_cdlod::{Camera, Cdlod, Heightfield, Viewer};
+use quadland_cdlod::{Camera, Cdlod, Viewer};
+use quadland_terrain::draw::{Plan, Residency, View};
+use quadland_terrain::{Ground, Placement, Pyramid, Snapshot};
 
 use super::instances::{Instances, Pose, Shape};
 use super::material::{PrivateMaterial, Recipe};
-use super::plan::{Plan, View};
-use super::textures::{MapTextures, PatchTable};
-use crate::convert::ToEngine;
-use crate::heightmap::Change;
-use crate::terrain::placement::Placement;
+use super::textures::{PageTextures, WordTexture};
+use crate::convert::{ToEngine, aabb};
+use crate::ffi::SendBytes;
 
 /// The length of `_cdlod_morph_ranges`: the levels of the widest map with the smallest patches.
-const LEVELS: u32 = (Heightfield::MAX_SIDE / 2).ilog2() + 1;
+const LEVELS: u32 = (Pyramid::MAX_SIDE / 2).ilog2() + 1;
+
+/// The fewest patches that the instances have room for.
+const LEAST_CAPACITY: usize = 512;
 
 /// What the node asks for in one frame, besides its patches.
 pub struct Appearance {
     pub owner: InstanceId,
     pub scenario: Rid,
+    pub transform: Transform3D,
     pub layers: u32,
     pub cast_shadow: ShadowCastingSetting,
     pub debug_view: i64,
@@ -31,76 +35,86 @@ pub struct Renderer {
     // Fields drop in this order: each before what it refers to.
     instances: Option<Instances>,
     pub material: PrivateMaterial,
-    table: PatchTable,
-    map: Option<MapTextures>,
+    words: WordTexture,
+    pages: Option<PageTextures>,
     /// The settings whose ranges the material has.
     cdlod: Option<Cdlod>,
 }
 
 impl Renderer {
-    /// Brings the map's textures up to date. Returns the bytes sent.
-    pub fn upload_map(&mut self, field: &Heightfield, change: &Change) -> usize {
-        match (change, &mut self.map) {
-            (Change::Nothing, Some(_)) => 0,
-            (Change::Regions(edits), Some(map)) => map.refresh(field, edits),
-            _ => {
-                let map = self.map.insert(MapTextures::new(field));
-                self.material.set("_cdlod_heights", map.heights.clone());
-                self.material.set("_cdlod_slopes", map.slopes.clone());
-                self.material.set("_cdlod_tiles", whole(map.layout.tiles()));
-                self.material.set("_cdlod_tile_shift", whole(map.layout.tile_cells().map(u32::ilog2)));
-                self.material.set("cdlod_cells", whole(field.size() - 1));
-                map.bytes()
-            }
+    /// Sends the pages that have come, and their table. Returns the bytes sent for the pages.
+    pub fn upload_pages(&mut self, residency: &mut Residency<SendBytes>, map: &Snapshot) -> usize {
+        if let Some(table) = residency.take_table(map) {
+            let starts = [table.root, table.root_shift, table.words.len() as u32].map(|word| word as i32);
+            self.material.set("_cdlod_table", Vector3i::from_array(starts));
+            self.words.set_table(table.words);
         }
+        let (uploads, layout) = (residency.take_uploads(), residency.layout());
+        if let Some(pages) = self.pages.as_mut().filter(|_| !uploads.is_fresh) {
+            return pages.update(uploads.layers);
+        }
+        let pages = self.pages.insert(PageTextures::new(*layout, uploads.layers));
+        self.material.set("_cdlod_heights", pages.heights.clone());
+        self.material.set("_cdlod_slopes", pages.slopes.clone());
+        self.material.set("_cdlod_page_cells", layout.tile.tile_cells().as_vec2().engine());
+        pages.bytes()
     }
 
-    /// Sends a new plan, and the viewers that it was made for. Returns the bytes sent.
-    pub fn upload_plan(&mut self, plan: &Plan, view: &View) -> usize {
+    /// Sends a new plan's viewers. Returns the bytes sent.
+    pub fn upload_view(&mut self, view: &View) -> usize {
         if self.cdlod.replace(view.cdlod) != Some(view.cdlod) {
             let ranges = (0..LEVELS).map(|level| view.cdlod.morph_range(level).engine());
             self.material.set("_cdlod_morph_ranges", PackedVector2Array::from_iter(ranges));
         }
-        let position = |viewer: &Viewer| Vector3::new(viewer.cell().x, viewer.clearance(), viewer.cell().y);
-        let viewers = view.camera.viewers().iter().map(position).cycle().take(Camera::MAX_VIEWERS);
-        self.material.set("_cdlod_viewers", PackedVector3Array::from(Vec::from_iter(viewers)));
+        let viewers: [&Viewer; Camera::MAX_VIEWERS] =
+            std::array::from_fn(|place| &view.camera.viewers()[place % view.camera.viewers().len()]);
+        let positions = viewers.map(|viewer| Vector3::new(viewer.cell().x, viewer.clearance(), viewer.cell().y));
+        let lenses = viewers.map(|viewer| viewer.lens().engine());
+        self.material.set("_cdlod_viewers", PackedVector3Array::from(positions));
+        self.material.set("_cdlod_lenses", PackedVector2Array::from(lenses));
+        size_of_val(&positions) + size_of_val(&lenses)
+    }
 
-        let capacity = self.table.capacity();
-        let table_bytes = self.table.set(plan.entries());
-        if self.table.capacity() != capacity {
-            self.material.set("_cdlod_patches", self.table.texture().cloned());
+    /// Sends the page table and the patches, if either has changed. Returns the bytes sent.
+    pub fn upload_words(&mut self, new_plan: Option<&Plan>) -> usize {
+        let bytes = self.words.upload(new_plan.map(Plan::words));
+        if bytes > 0 {
+            self.material.set("_cdlod_words", self.words.texture().cloned());
         }
-        table_bytes + size_of::<[Vector3; Camera::MAX_VIEWERS]>()
+        bytes
+    }
+
+    /// Tells the shader where the map lies. Returns the local box round the ground.
+    pub fn place(&mut self, map: &Snapshot, placement: &Placement) -> Aabb {
+        let (frame, bounds) = (placement.frame, aabb(placement.local_box(map.range())));
+        let original = map.original_range();
+        let ends = Vec2::new(original.min, original.max) * frame.height_scale;
+        self.material.set("cdlod_cells", frame.cells.as_ivec2().engine());
+        self.material.set("cdlod_origin_cell", frame.origin_cell.engine());
+        self.material.set("_cdlod_anchor", frame.anchor().engine());
+        self.material.set("cdlod_scale", frame.scale().engine());
+        self.material.set("cdlod_height_range", Vector2::new(bounds.position.y, bounds.end().y));
+        self.material.set("_cdlod_original_range", Vector2::new(ends.min_element(), ends.max_element()));
+        bounds
     }
 
     /// Puts the uploaded plan in the world.
-    pub fn show(&mut self, plan: &Plan, view: &View, placement: &Placement, look: Appearance, is_edited: bool) {
-        let bounds = placement.bounds();
-        self.material.set("cdlod_scale", placement.scale().engine());
-        self.material.set("cdlod_height_range", Vector2::new(bounds.position.y, bounds.end().y));
-        let original = placement.field.original_range();
-        let ends = Vec2::new(original.min, original.max) * placement.height_scale;
-        self.material.set("_cdlod_original_range", Vector2::new(ends.min_element(), ends.max_element()));
+    pub fn show(&mut self, plan: &Plan, view: &View, bounds: Aabb, look: Appearance, has_moved_ground: bool) {
         self.material.set("_cdlod_debug_view", look.debug_view);
-
+        let held = self.instances.as_ref().map_or(LEAST_CAPACITY, |instances| instances.shape.capacity);
         let shape = Shape {
             patch_size: view.cdlod.config().patch_size,
-            capacity: self.table.capacity(),
+            capacity: plan.count().next_power_of_two().max(held),
             has_double_sided_shadows: look.cast_shadow == ShadowCastingSetting::DOUBLE_SIDED,
         };
         self.instances.take_if(|instances| instances.shape != shape);
         let instances = self.instances.get_or_insert_with(|| Instances::new(shape, look.owner));
         let material = self.material.follow(look.recipe);
-        instances.set_bounds(bounds, is_edited);
-        instances.set_pose(Pose {
-            scenario: look.scenario,
-            transform: placement.transform,
-            layers: look.layers,
-            material,
-        });
+        instances.set_bounds(bounds, has_moved_ground);
+        instances.set_pose(Pose { scenario: look.scenario, transform: look.transform, layers: look.layers, material });
         instances.set_counts(
             if look.cast_shadow == ShadowCastingSetting::SHADOWS_ONLY { 0 } else { plan.seen_count() },
-            if look.cast_shadow == ShadowCastingSetting::OFF { 0 } else { plan.entries().len() },
+            if look.cast_shadow == ShadowCastingSetting::OFF { 0 } else { plan.count() },
         );
     }
 
@@ -112,10 +126,6 @@ impl Renderer {
     }
 
     pub fn texture_bytes(&self) -> usize {
-        self.table.bytes() + self.map.as_ref().map_or(0, MapTextures::bytes)
+        self.words.bytes() + self.pages.as_ref().map_or(0, PageTextures::bytes)
     }
-}
-
-fn whole(vector: UVec2) -> Vector2i {
-    vector.as_ivec2().engine()
 }

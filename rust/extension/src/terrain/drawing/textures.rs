@@ -1,132 +1,129 @@
-//! The map and the list of patches, on the GPU.
-
-use std::collections::BTreeSet;
+//! The pages, their table and the list of patches, on the GPU.
 
 use glam::UVec2;
 use godot::classes::image::Format;
 use godot::classes::rendering_device::Limit;
 use godot::classes::{Image, ImageTexture, RenderingServer, Texture2DArray};
 use godot::prelude::*;
-use quadland_cdlod::{Heightfield, Region, SampleRect, TileLayout, with_workers};
-use rayon::prelude::*;
+use quadland_terrain::draw::{Pictures, TextureLayout};
 
-use super::plan::PatchEntry;
+use crate::convert::packed;
 use crate::ffi::SendBytes;
 
 /// The layers that every OpenGL device allows. Compatibility does not tell its real limit.
 const GUARANTEED_LAYERS: u32 = 256;
 
-/// Patches in a row of the table.
-const TABLE_WIDTH: usize = 512;
+/// Words in a row of their texture, as `_cdlod_word` in the shader expects.
+const ROW_WORDS: usize = 1024;
 
-/// The heights and slopes, in tiles, since the engine can upload a layer but not part of one.
-pub struct MapTextures {
-    pub layout: TileLayout,
+/// The layers that a texture array may have here.
+pub fn layer_limit() -> u32 {
+    let device = RenderingServer::singleton().get_rendering_device();
+    let limit = device.and_then(|device| device.limit_get(Limit::MAX_TEXTURE_ARRAY_LAYERS).try_into().ok());
+    limit.unwrap_or(GUARANTEED_LAYERS)
+}
+
+/// The heights and slopes, a page to a layer, since the engine can upload a layer but not part of one.
+pub struct PageTextures {
+    layout: TextureLayout,
     pub heights: Gd<Texture2DArray>,
     pub slopes: Gd<Texture2DArray>,
 }
 
-impl MapTextures {
-    pub fn new(field: &Heightfield) -> Self {
-        let device = RenderingServer::singleton().get_rendering_device();
-        let limit = device.and_then(|device| device.limit_get(Limit::MAX_TEXTURE_ARRAY_LAYERS).try_into().ok());
-        let layout = TileLayout::new(Region::of(field), limit.unwrap_or(GUARANTEED_LAYERS));
-
-        let layers: Vec<_> = with_workers(|| {
-            (0..layout.layer_count()).into_par_iter().map(|layer| texels(&layout, layer, field)).collect()
-        });
-        let (heights, slopes) = layers.into_iter().map(|texels| pictures(&layout, texels)).unzip();
-        let [heights, slopes] = [heights, slopes].map(|layers: Vec<_>| {
+impl PageTextures {
+    /// There is at least one page. The engine makes no empty layer, so the last stands in for those that have none.
+    pub fn new(layout: TextureLayout, pages: Vec<(u32, Pictures<SendBytes>)>) -> Self {
+        let pages: Vec<_> = pages.iter().map(|(layer, pictures)| (*layer, images(&layout, pictures))).collect();
+        let [heights, slopes] = [0, 1].map(|kind| {
+            let mut layers = vec![&pages[pages.len() - 1].1[kind]; layout.capacity];
+            pages.iter().for_each(|(layer, images)| layers[*layer as usize] = &images[kind]);
             let mut texture = Texture2DArray::new_gd();
-            texture.create_from_images(&layers.into_iter().collect());
+            texture.create_from_images(&layers.into_iter().cloned().collect());
             texture
         });
         Self { layout, heights, slopes }
     }
 
-    /// Uploads each tile that holds an edited sample, once. Returns the bytes sent.
-    pub fn refresh(&mut self, field: &Heightfield, edits: &[SampleRect]) -> usize {
-        let layers: BTreeSet<_> = edits.iter().flat_map(|&edit| self.layout.layers_touching(edit)).collect();
-        for &layer in &layers {
-            let (heights, slopes) = pictures(&self.layout, texels(&self.layout, layer, field));
-            self.heights.update_layer(&heights, layer as i32);
-            self.slopes.update_layer(&slopes, layer as i32);
+    /// Returns the bytes sent.
+    pub fn update(&mut self, pages: Vec<(u32, Pictures<SendBytes>)>) -> usize {
+        for (layer, pictures) in &pages {
+            let [heights, slopes] = images(&self.layout, pictures);
+            self.heights.update_layer(&heights, *layer as i32);
+            self.slopes.update_layer(&slopes, *layer as i32);
         }
-        layers.len() * self.tile_bytes()
+        pages.len() * self.layout.layer_bytes()
     }
 
     pub fn bytes(&self) -> usize {
-        self.layout.layer_count() as usize * self.tile_bytes()
-    }
-
-    fn tile_bytes(&self) -> usize {
-        self.layout.height_bytes() + self.layout.slope_bytes()
+        self.layout.capacity * self.layout.layer_bytes()
     }
 }
 
-/// Which patch each instance draws.
+/// The page table, and then which patch each instance draws. They share a texture, as Compatibility has few to spare.
 ///
-/// MultiMesh custom data could say the same, but motion vectors pair each instance with last frame's data at its index.
-/// Whenever the list changed, TAA and FSR 2 would see the whole ground jump.
+/// MultiMesh custom data could list the patches, but motion vectors pair each instance with last frame's data at its
+/// index. Whenever the list changed, TAA and FSR 2 would see the whole ground jump.
 #[derive(Default)]
-pub struct PatchTable {
+pub struct WordTexture {
     texture: Option<Gd<ImageTexture>>,
     rows: usize,
-    entries: Vec<PatchEntry>,
+    table: Vec<u32>,
+    patches: Vec<u32>,
+    is_outdated: bool,
 }
 
-impl PatchTable {
-    /// Uploads the entries unless they are there already. Returns the bytes sent.
-    pub fn set(&mut self, entries: &[PatchEntry]) -> usize {
-        if self.entries == entries {
+impl WordTexture {
+    pub fn set_table(&mut self, words: Vec<u32>) {
+        self.is_outdated |= self.table != words;
+        self.table = words;
+    }
+
+    /// Uploads the words unless they are there already. Returns the bytes sent.
+    pub fn upload(&mut self, patches: Option<&[u32]>) -> usize {
+        if let Some(patches) = patches.filter(|&patches| self.patches != patches) {
+            patches.clone_into(&mut self.patches);
+            self.is_outdated = true;
+        }
+        if !std::mem::take(&mut self.is_outdated) {
             return 0;
         }
-        entries.clone_into(&mut self.entries);
-        if entries.len() > self.capacity() {
-            self.rows = entries.len().div_ceil(TABLE_WIDTH).next_power_of_two();
+        let rows = (self.table.len() + self.patches.len()).div_ceil(ROW_WORDS);
+        if rows > self.rows {
+            self.rows = rows + rows / 4;
             self.texture = None;
         }
 
-        let mut bytes = PackedByteArray::from(entries.as_flattened().as_flattened());
-        bytes.resize(self.bytes());
-        let picture = picture(UVec2::new(2 * TABLE_WIDTH as u32, self.rows as u32), Format::RGBA8, false, &bytes);
+        let bytes = packed(self.bytes(), |bytes| {
+            let words = self.table.iter().chain(&self.patches);
+            bytes.as_chunks_mut().0.iter_mut().zip(words).for_each(|(texel, word)| *texel = word.to_le_bytes());
+        });
+        let image = image(UVec2::new(ROW_WORDS as u32, self.rows as u32), Format::RGBA8, false, &bytes);
         match &mut self.texture {
-            Some(texture) => texture.update(&picture),
-            None => self.texture = ImageTexture::create_from_image(&picture),
+            Some(texture) => texture.update(&image),
+            None => self.texture = ImageTexture::create_from_image(&image),
         }
         self.bytes()
     }
 
-    /// It is another texture whenever the capacity has grown.
+    /// It is another texture whenever it has grown.
     pub fn texture(&self) -> Option<&Gd<ImageTexture>> {
         self.texture.as_ref()
     }
 
-    pub fn capacity(&self) -> usize {
-        self.rows * TABLE_WIDTH
-    }
-
     pub fn bytes(&self) -> usize {
-        self.capacity() * size_of::<PatchEntry>()
+        self.rows * ROW_WORDS * size_of::<u32>()
     }
 }
 
-/// A layer's heights and slopes.
-fn texels(layout: &TileLayout, layer: u32, field: &Heightfield) -> [SendBytes; 2] {
-    let [mut heights, mut slopes] = [layout.height_bytes(), layout.slope_bytes()].map(SendBytes::with_len);
-    layout.write(layer, field, heights.0.as_mut_slice(), slopes.0.as_mut_slice());
-    [heights, slopes]
+fn images(layout: &TextureLayout, pictures: &Pictures<SendBytes>) -> [Gd<Image>; 2] {
+    [
+        image(layout.tile.height_texels(), Format::RGBA8, false, &pictures.heights.0),
+        image(layout.tile.slope_texels(), Format::RGH, true, &pictures.slopes.0),
+    ]
 }
 
-fn pictures(layout: &TileLayout, [heights, slopes]: [SendBytes; 2]) -> (Gd<Image>, Gd<Image>) {
-    (
-        picture(layout.height_texels(), Format::RGBA8, false, &heights.0),
-        picture(layout.slope_texels(), Format::RGH, true, &slopes.0),
-    )
-}
-
-fn picture(size: UVec2, format: Format, has_mipmaps: bool, bytes: &PackedByteArray) -> Gd<Image> {
-    let mut picture = Image::new_gd();
-    picture.set_data(size.x as i32, size.y as i32, has_mipmaps, format, bytes);
-    picture
+fn image(size: UVec2, format: Format, has_mipmaps: bool, bytes: &PackedByteArray) -> Gd<Image> {
+    let mut image = Image::new_gd();
+    image.set_data(size.x as i32, size.y as i32, has_mipmaps, format, bytes);
+    image
 }

@@ -1,16 +1,16 @@
 //! Sculpting the ground, and taking its triangles away.
 
+use glam::{Vec3, Vec3Swizzles};
 use godot::classes::ArrayMesh;
 use godot::prelude::*;
+use quadland_terrain::{Error, draw};
 
-use super::registry::{Ground, ask, map_of};
 use crate::convert::{ToEngine, ToGlam};
 use crate::error::{Checked, attempt, require};
 use crate::heightmap::CdlodHeightmap;
 use crate::terrain::CdlodTerrain;
 use crate::terrain::mesh::{MAX_QUADS, array_mesh};
-
-const NO_MAP: &str = "heightmap is null; assign a CdlodHeightmap first";
+use crate::terrain::registry::{Ground, NO_MAP, ask};
 
 #[godot_api(secondary)]
 impl CdlodTerrain {
@@ -26,17 +26,20 @@ impl CdlodTerrain {
             require!(position.is_finite(), "position is {position}; it must be finite");
             require!(radius > 0.0 && radius.is_finite(), "radius is {radius}; it must be positive and finite");
             require!(amount.is_finite(), "amount is {amount}; it must be finite");
-            let (ground, map) = Ground::of(&this).zip(map_of(&this)).ok_or(NO_MAP)?;
-            // Another thread may have swapped the map between the two.
-            let ground = Ground { field: map.bind().field().clone(), ..ground };
+            let (ground, map) = Ground::and_map_of(&this).ok_or(NO_MAP)?;
             require!(ground.height_scale != 0.0, "height_scale is 0; no edit can move the ground until it is not");
-            let mut field = ground.field.write();
-            let edit = ground.place(&field).and_then(|surface| surface.sculpted(position.glam(), radius, amount));
-            let Some((rect, heights)) = edit else { return Ok(None) };
-            field.fix_original_range();
-            field.set_region(rect, &heights).map_err(|cause| format!("amount is {amount:e}, and then {cause}"))?;
-            let [x, _, z] = ground.transform.basis.to_cols().map(Vector3::length);
-            Ok(Some((map, (x * field.cell_size().x).max(z * field.cell_size().y))))
+            let (position, reach) = (position.glam(), Vec3::splat(radius));
+            let edited = ground.map.brush(|map| {
+                let Some(surface) = ground.placement(map).surface(map) else { return Ok(None) };
+                map.check_area(surface.cells_under(position - reach, position + reach))?;
+                Ok(surface.sculpted(position, radius, amount))
+            });
+            let edited = edited.map_err(|cause| match cause {
+                Error::Area(..) => format!("radius is {radius}, so {cause}"),
+                _ => format!("amount is {amount:e}, and then {cause}"),
+            })?;
+            let placement = ground.placement(&ground.map.snapshot());
+            Ok(edited.map(|_| (map, (placement.node_scale().xz() * placement.frame.cell_size).max_element())))
         });
         let Some((map, cell_width)) = edited.flatten() else { return };
         if radius < cell_width && map.bind().is_first_warning("small brush") {
@@ -75,13 +78,13 @@ impl CdlodTerrain {
             require!(level >= 0, "level is {level}; it must be 0 or more");
             let level = u32::try_from(level).unwrap_or(u32::MAX);
             let ground = Ground::of(&this).ok_or(NO_MAP)?;
-            let field = ground.field.read();
-            let quads = field.quads_at(level).element_product() as usize;
+            let map = ground.map.snapshot();
+            let quads = map.pyramid().cells_at(level.min(31)).as_usizevec2().element_product();
             require!(
                 quads <= MAX_QUADS,
                 "level is {level}, which has {quads} quads; choose one with at most {MAX_QUADS}"
             );
-            Ok(field.bake(level, ground.height_scale))
+            Ok(draw::bake(&map, &ground.placement(&map).frame, level))
         })?;
         Some(array_mesh(&mesh.positions, &mesh.normals, &mesh.uvs, &mesh.indices))
     }

@@ -1,7 +1,6 @@
-//! The terrain's exact surface, for scripts: heights, rays, the brush, and triangles to take away.
+//! What scripts ask of a terrain's ground. All of it goes through the registry, so any thread may ask.
 
 mod geometry;
+mod patches;
+mod places;
 mod queries;
-mod registry;
-
-pub use registry::{Ground, SurfaceEntry, map_of};

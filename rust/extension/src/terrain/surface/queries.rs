@@ -2,12 +2,13 @@
 
 use godot::prelude::*;
 use quadland_cdlod::Surface;
+use quadland_terrain::Snapshot;
 
-use super::registry::ask;
 use crate::convert::{ToEngine, ToGlam, packed};
 use crate::error::{Checked, attempt, require};
 use crate::hits::{BatchHit, Hit, RayBatch3D, RayHit3D};
 use crate::terrain::CdlodTerrain;
+use crate::terrain::registry::ask;
 
 #[godot_api(secondary)]
 impl CdlodTerrain {
@@ -48,7 +49,8 @@ impl CdlodTerrain {
     }
 
     /// Returns where the ray first meets the full-detail triangles, from above or below, or `null` if it does not within
-    /// `max_distance`. `direction` need not be unit. It uses no physics, and any thread may call it.
+    /// `max_distance`. `direction` need not be unit. It uses no physics, and any thread may call it. On a generated map it
+    /// reaches at most 65,536 cells.
     ///
     /// The hit's `id` is -1, its `data` is this terrain, its `exit_distance` is `INF`, and its `normal` points out of the
     /// ground.
@@ -98,7 +100,7 @@ impl CdlodTerrain {
     }
 }
 
-fn cast_segments(surface: &Surface, from: &[Vector3], to: &[Vector3]) -> Vec<BatchHit<Vector3>> {
+fn cast_segments(surface: &Surface<Snapshot>, from: &[Vector3], to: &[Vector3]) -> Vec<BatchHit<Vector3>> {
     let hits = surface.segment_casts(from.len(), |ray| [from[ray].glam(), to[ray].glam()]);
     let hits = hits.into_iter().enumerate().filter_map(|(ray, hit)| {
         let hit = hit?;
@@ -109,7 +111,7 @@ fn cast_segments(surface: &Surface, from: &[Vector3], to: &[Vector3]) -> Vec<Bat
 }
 
 #[inline]
-fn check_position(position: Vector3) -> Checked<()> {
+pub(super) fn check_position(position: Vector3) -> Checked<()> {
     require!(position.is_finite(), "position is {position}; it must be finite");
     Ok(())
 }

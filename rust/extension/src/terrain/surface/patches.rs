@@ -1,17 +1,17 @@
 //! The level of detail, for scripts: the squares for a position, and their meshes.
 
+use glam::Vec3Swizzles;
 use godot::classes::ArrayMesh;
 use godot::prelude::*;
-use quadland_cdlod::{Camera, Cdlod, CdlodConfig, Heightfield, Patch, PatchMesh, Region};
+use quadland_cdlod::{Camera, Cdlod, Patch, PatchMesh};
+use quadland_terrain::draw::{self, Eye, FetchedBounds};
+use quadland_terrain::{Frame, Snapshot};
 
-use super::CdlodTerrain;
-use super::mesh::{MAX_QUADS, array_mesh};
-use super::nodes::global_transform;
-use super::placement::Placement;
-use super::surface::Ground;
-use crate::convert::ToEngine;
+use crate::convert::{ToEngine, ToGlam};
 use crate::error::{Checked, attempt, require};
-use crate::heightmap::WatchedField;
+use crate::terrain::CdlodTerrain;
+use crate::terrain::mesh::{MAX_QUADS, array_mesh};
+use crate::terrain::registry::Ground;
 
 /// The most meshes that one call makes: half of what a renderer can hold.
 const MAX_MESHES: usize = 1 << 17;
@@ -41,11 +41,13 @@ impl CdlodPatch {}
 #[godot_api(secondary)]
 impl CdlodTerrain {
     /// Returns the squares that are drawn for a camera at `camera_position`, whichever way it looks. They cover the map
-    /// once, and neighbours differ by at most one level. With no map there are none. Any thread may call it.
+    /// once, and neighbours differ by at most one level. With no map there are none.
+    ///
+    /// The camera has the first viewer's lens. Any thread may call it; a worker gets the lens that was last used.
     #[func(gd_self)]
     fn select(this: Gd<Self>, camera_position: Vector3) -> Array<Gd<CdlodPatch>> {
-        seen_from(&this, "CdlodTerrain.select", camera_position, |cdlod, camera, placement| {
-            Ok(cdlod.select(camera).iter().map(|patch| script_patch(patch, placement)).collect())
+        seen_from(&this, "CdlodTerrain.select", camera_position, |_, frame, cdlod, camera| {
+            Ok(cdlod.select(camera).iter().map(|patch| script_patch(patch, frame)).collect())
         })
     }
 
@@ -56,51 +58,34 @@ impl CdlodTerrain {
     /// at most 131,072 meshes, of 16,777,216 quads in all. Any thread may call it.
     #[func(gd_self)]
     fn build_meshes(this: Gd<Self>, camera_position: Vector3) -> Array<Gd<ArrayMesh>> {
-        seen_from(&this, "CdlodTerrain.build_meshes", camera_position, |cdlod, camera, placement| {
-            check_mesh_limits(&cdlod.select(camera))?;
-            let meshes = cdlod.build_meshes(camera, placement.field, placement.origin(), placement.height_scale);
+        seen_from(&this, "CdlodTerrain.build_meshes", camera_position, |map, frame, cdlod, camera| {
+            let patches = cdlod.select(camera);
+            check_mesh_limits(&patches)?;
+            let meshes = draw::build_meshes(map, frame, &cdlod, &camera, &patches);
             let convert = |mesh: &PatchMesh| array_mesh(&mesh.positions, &mesh.normals, &mesh.uvs, &mesh.indices);
             Ok(meshes.iter().map(convert).collect())
         })
     }
 }
 
-impl CdlodTerrain {
-    /// The settings as the user gave them.
-    pub(super) fn config(&self) -> CdlodConfig {
-        let mut config = CdlodConfig::default();
-        config.patch_size = self.patch_size as u32;
-        config.detail_range = self.detail_range as f32;
-        config.morph_ratio = self.morph_ratio as f32;
-        config
-    }
-
-    pub(super) fn cdlod(&self, field: &Heightfield) -> Cdlod {
-        Cdlod::new(Region::of(field), self.config())
-    }
-
-    /// `field` where the node is now.
-    pub(super) fn placement<'a>(&self, field: &'a WatchedField) -> Placement<'a> {
-        Placement { field, height_scale: self.height_scale as f32, transform: global_transform(&self.base()) }
-    }
-}
-
-/// Answers for a camera at `position` without binding the node, so that a worker neither waits for a frame nor stalls one.
+/// Answers for a camera at `position`. A worker does not bind the node, so it neither waits for a frame nor stalls one.
 fn seen_from<T: Default>(
     terrain: &Gd<CdlodTerrain>,
     method: &str,
     position: Vector3,
-    answer: impl FnOnce(Cdlod, Camera, &Placement) -> Checked<T>,
+    answer: impl FnOnce(&Snapshot, &Frame, Cdlod, Camera) -> Checked<T>,
 ) -> T {
     let answer = attempt(method, || {
         require!(position.is_finite(), "camera_position is {position}; it must be finite");
-        let Some(Ground { field, height_scale, config, transform }) = Ground::of(terrain) else {
-            return Ok(T::default());
-        };
-        let field = field.read();
-        let (cdlod, placement) =
-            (Cdlod::new(Region::of(&field), config), Placement { field: &field, height_scale, transform });
-        answer(cdlod, placement.viewer_at(&cdlod, position).into(), &placement)
+        if godot::init::is_main_thread() {
+            terrain.bind().note_lens();
+        }
+        let Some((ground, detail, lens)) = Ground::and_detail_of(terrain) else { return Ok(T::default()) };
+        let (map, eyes) = (ground.map.snapshot(), [Eye { position: position.glam(), lens }]);
+        let placement = ground.placement(&map);
+        let cdlod = detail.cdlod(&map, &placement, &eyes);
+        let bounds = FetchedBounds { map: &map, patch_size: cdlod.config().patch_size };
+        answer(&map, &placement.frame, cdlod, detail.camera(&cdlod, &bounds, &placement, &eyes))
     });
     answer.unwrap_or_default()
 }
@@ -116,11 +101,10 @@ fn check_mesh_limits(patches: &[Patch]) -> Checked<()> {
     Ok(())
 }
 
-fn script_patch(patch: &Patch, placement: &Placement) -> Gd<CdlodPatch> {
-    let field = placement.field;
-    let corner = (patch.origin.as_vec2() - (field.size() - 1).as_vec2() / 2.0) * field.cell_size();
+fn script_patch(patch: &Patch, frame: &Frame) -> Gd<CdlodPatch> {
+    let corner = frame.local(patch.origin.as_dvec2(), 0.0).xz();
     Gd::from_object(CdlodPatch {
-        rect: Rect2::new(corner.engine(), (patch.size.as_vec2() * field.cell_size()).engine()),
+        rect: Rect2::new(corner.engine(), (patch.size.as_vec2() * frame.cell_size).engine()),
         level: patch.level.into(),
         morph: patch.morph,
         morph_range: patch.morph_range.engine(),

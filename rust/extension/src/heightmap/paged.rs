@@ -1,0 +1,142 @@
+//! `.qland` files: opening one, having `load` open one, and saving one.
+
+use std::io;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+use godot::classes::{IResourceFormatLoader, Marshalls, Os, ProjectSettings, ResourceFormatLoader, ResourceLoader};
+use godot::global::Error;
+use godot::prelude::*;
+use quadland_elevation::Files;
+use quadland_terrain::qland::{self, ReadSeek};
+use quadland_terrain::source::{self, FileSource};
+use quadland_terrain::{Map, Snapshot};
+
+use super::files::{EngineFiles, is_in_project, without_uid};
+use super::recipe::{Made, Recipe, fault_log};
+use super::{CdlodHeightmap, loading, options};
+use crate::error::{Checked, Refusal, attempt, require};
+use crate::executor;
+use crate::job::CdlodJob;
+
+pub const EXTENSION: &str = "qland";
+
+/// An imported map of up to so many pages, 4,097 x 4,097 samples, is read whole: it then draws in full in its first frame.
+const MOST_WHOLE_PAGES: usize = 256;
+
+static LOADER: OnceLock<InstanceId> = OnceLock::new();
+
+pub fn is_paged(path: &GString) -> bool {
+    path.get_extension().to_lower() == EXTENSION
+}
+
+/// The ground of a file, and the options of the import that wrote it, if one did.
+pub fn open(path: &GString) -> Checked<(Snapshot, Option<VarDictionary>)> {
+    let name = path.to_string();
+    let faults = fault_log(format!("cannot read \"{name}\": "));
+    let open = move || -> io::Result<Box<dyn ReadSeek>> { Ok(Box::new(EngineFiles.open(&name)?)) };
+    let source = FileSource::open(Arc::new(open), Some(on_disk(path)), faults)?;
+    let notes = Some(source.notes()).filter(|notes| !notes.is_empty());
+    let options = notes.and_then(|notes| Marshalls::singleton().base64_to_variant(&notes).try_to().ok());
+    Ok((source.into_contents()?, options))
+}
+
+/// What an import leaves in its file, for [`open`].
+pub fn import_notes(options: &VarDictionary) -> String {
+    Marshalls::singleton().variant_to_base64(&options.to_variant()).to_string()
+}
+
+/// Checks the arguments, and starts the job.
+pub fn save(map: &Map, path: &GString, precision: f32) -> Checked<Gd<CdlodJob>> {
+    let (path, contents) = (without_uid(path), map.snapshot());
+    let (size, most) = (contents.size(), qland::MAX_SAMPLES);
+    require!(is_paged(&path), "path is \"{path}\"; it must end in .{EXTENSION}");
+    require!(
+        !is_in_project(&path) || Os::singleton().has_feature("editor"),
+        "path is \"{path}\"; an exported game cannot write to res://, so use user://"
+    );
+    require!(precision >= 0.0 && precision.is_finite(), "precision is {precision}; it must be finite, and 0 or more");
+    require!(
+        size.as_u64vec2().element_product() <= most,
+        "the map has {} x {} samples, and a file holds at most {most}; save a cropped() part of it",
+        size.x,
+        size.y
+    );
+    let (map, target, name) = (map.clone(), on_disk(&path), path.to_string());
+    Ok(CdlodJob::start(executor::for_map(&contents), move |progress| {
+        let saved = source::save(&map, &contents, &target, precision, progress);
+        outcome(saved, format_args!("CdlodHeightmap.save_paged: cannot write \"{name}\""))
+    }))
+}
+
+/// The engine's code for how writing went. A failure is printed, unless it was asked for.
+pub fn outcome(written: Result<(), qland::Error>, context: impl std::fmt::Display) -> Error {
+    let code = match &written {
+        Ok(()) => return Error::OK,
+        Err(qland::Error::Cancelled) => return Error::ERR_SKIP,
+        Err(qland::Error::Io(_)) => Error::ERR_FILE_CANT_WRITE,
+        Err(qland::Error::Source(_)) => Error::ERR_FILE_CANT_READ,
+        Err(_) => Error::ERR_INVALID_PARAMETER,
+    };
+    written.err().map(Refusal::from).inspect(|refusal| refusal.report(context));
+    code
+}
+
+/// The system's name for a path. In a pack it names nothing.
+pub fn on_disk(path: &GString) -> PathBuf {
+    let path = if path.is_relative_path() { GString::from("res://").path_join(path) } else { path.clone() };
+    ProjectSettings::singleton().globalize_path(&path).to_string().into()
+}
+
+/// Lets `load` open a `.qland`, which also has the editor export it.
+pub fn add_loader() {
+    let loader = CdlodPagedLoader::new_gd();
+    ResourceLoader::singleton().add_resource_format_loader(&loader);
+    LOADER.get_or_init(|| loader.instance_id());
+}
+
+pub fn remove_loader() {
+    if let Some(loader) = LOADER.get().and_then(|&id| Gd::<ResourceFormatLoader>::try_from_instance_id(id).ok()) {
+        ResourceLoader::singleton().remove_resource_format_loader(&loader);
+    }
+}
+
+#[derive(GodotClass)]
+#[class(tool, init, internal, base = ResourceFormatLoader)]
+struct CdlodPagedLoader {}
+
+#[godot_api]
+impl IResourceFormatLoader for CdlodPagedLoader {
+    fn get_recognized_extensions(&self) -> PackedStringArray {
+        [GString::from(EXTENSION)].into()
+    }
+
+    fn handles_type(&self, class: StringName) -> bool {
+        class == "Resource" || class == CdlodHeightmap::class_id().to_string_name()
+    }
+
+    fn get_resource_type(&self, path: GString) -> GString {
+        if is_paged(&path) { CdlodHeightmap::class_id().to_gstring() } else { GString::new() }
+    }
+
+    fn load(&self, path: GString, _original_path: GString, _use_sub_threads: bool, _cache_mode: i32) -> Variant {
+        let map = attempt(format_args!("CdlodHeightmap: cannot open \"{path}\""), || load(&path));
+        map.map_or(Error::ERR_FILE_CORRUPT.to_variant(), |map| map.to_variant())
+    }
+}
+
+fn load(path: &GString) -> Checked<Gd<CdlodHeightmap>> {
+    let (contents, imported_with) = open(path)?;
+    let Some(imported_with) = imported_with else {
+        return Ok(CdlodHeightmap::create(Made { contents, recipe: Recipe::Paged(path.clone()) }));
+    };
+    // A saved copy must not change, or break, with the next import. So it holds the heights, if any file can.
+    let made = match contents.fits_an_array() {
+        true if contents.pyramid().pages(0).area() <= MOST_WHOLE_PAGES => contents.into_whole()?.into(),
+        true => contents.into(),
+        false => Made { contents, recipe: Recipe::Paged(path.clone()) },
+    };
+    let mut map = CdlodHeightmap::create(loading::refined(made, &options::parse(&imported_with)?)?);
+    map.set_meta(loading::IMPORT_OPTIONS, &imported_with.to_variant());
+    Ok(map)
+}

@@ -1,0 +1,23 @@
+//! Drawing, short of the engine: whom detail follows, which patches show, and which pages the GPU should hold.
+
+mod bounds;
+mod detail;
+mod layout;
+mod meshes;
+mod page_table;
+mod plan;
+mod residency;
+mod roughness;
+mod tile;
+mod wishes;
+
+pub use bounds::FetchedBounds;
+pub use detail::{Detail, Eye, Lens, Projection};
+pub use layout::{TextureLayout, TextureLimits};
+pub use meshes::{bake, build_meshes};
+pub use page_table::PageTable;
+pub use plan::{Plan, View};
+pub use residency::{Residency, Uploads};
+pub(crate) use roughness::Roughness;
+pub use tile::{Pictures, Texels};
+pub use wishes::Needs;

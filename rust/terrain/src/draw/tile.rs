@@ -1,0 +1,68 @@
+//! One page, made ready for the GPU.
+
+use quadland_cdlod::TileLayout;
+use quadland_cdlod::internal::BoundsTree;
+
+use crate::lattice::cut;
+use crate::{PAGE_SIDE, PageKey, Snapshot};
+
+/// Bytes that a worker can fill in and the engine can take without a copy.
+pub trait Texels: Send + 'static {
+    /// So many bytes, of any values.
+    fn with_len(len: usize) -> Self;
+
+    /// The bytes.
+    fn bytes_mut(&mut self) -> &mut [u8];
+}
+
+impl Texels for Vec<u8> {
+    fn with_len(len: usize) -> Self {
+        vec![0; len]
+    }
+
+    fn bytes_mut(&mut self) -> &mut [u8] {
+        self
+    }
+}
+
+/// The two pictures of a layer, as [`TileLayout`] describes them.
+pub struct Pictures<T> {
+    /// The samples.
+    pub heights: T,
+    /// Their slopes, with mipmaps.
+    pub slopes: T,
+}
+
+/// What is remembered of a page while the GPU has it.
+pub(super) struct Summary {
+    pub stamp: u64,
+    pub has_holes: bool,
+    /// `None` for a whole map, which has a better one.
+    pub tree: Option<BoundsTree>,
+}
+
+pub(super) struct Tile<T> {
+    pub pictures: Pictures<T>,
+    pub summary: Summary,
+}
+
+impl<T: Texels> Tile<T> {
+    /// Fetches the page if it must.
+    pub fn new(map: &Snapshot, layout: TileLayout, key: PageKey) -> Self {
+        let [mut heights, mut slopes] = [layout.height_bytes(), layout.slope_bytes()].map(T::with_len);
+        let summary = write(map, layout, key, heights.bytes_mut(), slopes.bytes_mut());
+        Self { pictures: Pictures { heights, slopes }, summary }
+    }
+}
+
+fn write(map: &Snapshot, layout: TileLayout, key: PageKey, heights: &mut [u8], slopes: &mut [u8]) -> Summary {
+    let (held, corners) = (map.pyramid().window(key), map.pyramid().corners(key));
+    let marked = map.marked_window(key);
+    layout.write_marked(held, key.index * PAGE_SIDE, &marked, heights, slopes);
+    let tree = || BoundsTree::new(corners.size(), &cut(&marked, held.size().x, corners.relative_to(held.start)));
+    Summary {
+        stamp: map.stamp(key),
+        has_holes: marked.iter().fold(0, |bits, height| bits | height.to_bits()) & 1 == 1,
+        tree: (!map.is_whole()).then(tree),
+    }
+}

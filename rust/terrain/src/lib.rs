@@ -1,0 +1,27 @@
+//! Ground in pages. This crate serves the extension, and promises nothing to other Rust programs.
+//!
+//! A [`Map`] is a source of pages, a cache, and the edits that lie over them. Queries, [`draw`] and [`collision`] all
+//! read it through a [`Snapshot`], whatever the source.
+
+#![forbid(unsafe_code)]
+
+pub mod collision;
+pub mod draw;
+mod error;
+mod jobs;
+mod lattice;
+mod placement;
+mod progress;
+mod pyramid;
+pub mod qland;
+pub mod source;
+mod store;
+
+pub use error::Error;
+pub use jobs::{Executor, lock};
+pub use lattice::Lattice;
+pub use placement::Placement;
+pub use progress::Progress;
+pub use pyramid::{PAGE_SIDE, PageKey, Pyramid};
+pub use quadland_cdlod::internal::{Bounds, Frame, Ground};
+pub use store::{Change, DEFAULT_BUDGET, Edits, Map, PageRef, Snapshot, Version};

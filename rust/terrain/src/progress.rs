@@ -1,0 +1,33 @@
+//! How far a long job has come, and the wish to stop it.
+
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
+
+/// Shared between a job and those who watch it.
+#[derive(Debug, Default)]
+pub struct Progress {
+    /// The bits of an `f32` that is not negative, which sort as it does.
+    done: AtomicU32,
+    is_cancelled: AtomicBool,
+}
+
+impl Progress {
+    /// The part that is done, from 0 to 1.
+    pub fn done(&self) -> f32 {
+        f32::from_bits(self.done.load(Ordering::Relaxed))
+    }
+
+    /// Says that at least this part is done.
+    pub fn reach(&self, done: f32) {
+        self.done.fetch_max(done.clamp(0.0, 1.0).to_bits(), Ordering::Relaxed);
+    }
+
+    /// Asks the job to stop.
+    pub fn cancel(&self) {
+        self.is_cancelled.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether the job has been asked to stop.
+    pub fn is_cancelled(&self) -> bool {
+        self.is_cancelled.load(Ordering::Relaxed)
+    }
+}

@@ -1,0 +1,181 @@
+//! A map: its pages, their cache, its edits and its revisions.
+//!
+//! Readers take a [`Snapshot`], and hold no lock while they use it. An edit changes the latest one in place, or, if a
+//! reader still has that, copies the pages that it touches.
+
+mod cache;
+mod contents;
+mod edits;
+mod fetched;
+mod journal;
+mod ranges;
+mod snapshot;
+mod whole;
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, PoisonError, RwLock};
+
+pub use edits::Edits;
+use glam::Vec2;
+pub use journal::{Change, Version};
+use quadland_cdlod::{Heightfield, SampleRect};
+pub(crate) use ranges::{joined, range_of};
+use snapshot::Pages;
+pub use snapshot::{PageRef, Snapshot};
+
+use crate::Error;
+use crate::error::require;
+
+/// The bytes that a new map may spend on pages that can be fetched again.
+pub const DEFAULT_BUDGET: u64 = 256 << 20;
+
+/// A handle to a map, which any thread may read and edit. Clones share it.
+#[derive(Clone)]
+pub struct Map(Arc<Shared>);
+
+struct Shared {
+    latest: RwLock<Arc<Snapshot>>,
+    budget: AtomicU64,
+}
+
+impl Map {
+    /// A map of its own, even if the contents are another map's.
+    pub fn new(contents: Snapshot) -> Self {
+        let latest = RwLock::new(Arc::new(adopted(contents, DEFAULT_BUDGET)));
+        Self(Arc::new(Shared { latest, budget: AtomicU64::new(DEFAULT_BUDGET) }))
+    }
+
+    /// The map as it is now, with the edits of any map that it is made from.
+    #[inline]
+    pub fn snapshot(&self) -> Arc<Snapshot> {
+        let latest = self.latest();
+        if latest.fetched().is_some_and(|pages| pages.source.is_behind()) { self.catch_up() } else { latest }
+    }
+
+    /// Takes other contents, of any size. Returns the old ones, for the caller to drop where a script may run.
+    pub fn replace(&self, contents: Snapshot) -> Result<Arc<Snapshot>, Error> {
+        let is_circular = contents.bases().any(|base| Arc::ptr_eq(&base.0, &self.0));
+        require!(!is_circular, "it is made from itself");
+        let contents = Arc::new(adopted(contents, self.budget()));
+        Ok(std::mem::replace(&mut self.0.latest.write().unwrap_or_else(PoisonError::into_inner), contents))
+    }
+
+    /// The most bytes that are kept of pages that can be fetched again.
+    pub fn budget(&self) -> u64 {
+        self.0.budget.load(Ordering::Relaxed)
+    }
+
+    /// Sets [`Self::budget`].
+    pub fn set_budget(&self, bytes: u64) {
+        self.0.budget.store(bytes, Ordering::Relaxed);
+        if let Some(pages) = self.latest().fetched() {
+            pages.cache.set_budget(bytes);
+        }
+    }
+
+    /// Sets the distance between samples.
+    pub fn set_cell_size(&self, cell_size: Vec2) -> Result<(), Error> {
+        Heightfield::check_cell_size(cell_size)?;
+        self.change(|latest| latest.cell_size = cell_size);
+        Ok(())
+    }
+
+    /// Overwrites `rect` with `heights`, row by row, in time that follows its area. An error changes nothing.
+    pub fn set_region(&self, rect: SampleRect, heights: &[f32]) -> Result<(), Error> {
+        self.change(|latest| latest.set_region(rect, heights))
+    }
+
+    /// Writes the region that `stroke` works out from the ground as it is. Returns it, or `None` if `stroke` does.
+    ///
+    /// No lock is held meanwhile, since pages may have to be fetched. If another thread edits the same ground first,
+    /// `stroke` runs again, so neither edit is lost.
+    pub fn brush(
+        &self,
+        stroke: impl Fn(&Snapshot) -> Result<Option<(SampleRect, Vec<f32>)>, Error>,
+    ) -> Result<Option<SampleRect>, Error> {
+        loop {
+            let before = self.snapshot();
+            let (seen, Some((rect, heights))) = (before.version(), stroke(&before)?) else { return Ok(None) };
+            drop(before);
+            let written = self.change(|latest| {
+                let is_undisturbed = match latest.change_since(Some(seen)) {
+                    Change::Nothing => true,
+                    Change::Regions(regions) => regions.iter().all(|other| other.intersection(rect).is_empty()),
+                    Change::Everything => false,
+                };
+                is_undisturbed.then(|| {
+                    latest.original_range = Some(latest.original_range());
+                    latest.set_region(rect, &heights)
+                })
+            });
+            if let Some(written) = written {
+                return written.map(|()| Some(rect));
+            }
+        }
+    }
+
+    /// Drops every page that has been fetched, because the source now gives other heights.
+    pub(crate) fn fetch_anew(&self) {
+        self.change(|latest| {
+            if let Pages::Fetched(pages) = &mut latest.pages {
+                pages.source_changed(latest.pyramid.rect(), &mut latest.journal);
+            }
+        });
+    }
+
+    #[inline]
+    fn latest(&self) -> Arc<Snapshot> {
+        Arc::clone(&self.0.latest.read().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    fn change<T>(&self, change: impl FnOnce(&mut Snapshot) -> T) -> T {
+        change(Arc::make_mut(&mut self.0.latest.write().unwrap_or_else(PoisonError::into_inner)))
+    }
+
+    #[cold]
+    fn catch_up(&self) -> Arc<Snapshot> {
+        let _outdated_source = self.change(|latest| {
+            let Pages::Fetched(pages) = &mut latest.pages else { return None };
+            let (source, changed) = pages.source.caught_up()?;
+            changed.into_iter().for_each(|rect| pages.source_changed(rect, &mut latest.journal));
+            Some(std::mem::replace(&mut pages.source, source))
+        });
+        self.latest()
+    }
+}
+
+impl Snapshot {
+    /// The map that this one is made from, the one that that is made from, and so on.
+    pub(crate) fn bases(&self) -> impl Iterator<Item = Map> {
+        let base_of = |map: &Self| map.fetched()?.source.base().cloned();
+        std::iter::successors(base_of(self), move |base| base_of(&base.latest()))
+    }
+
+    pub(crate) fn source(&self) -> Option<&dyn crate::source::Source> {
+        self.fetched().map(|pages| &*pages.source)
+    }
+
+    fn set_region(&mut self, rect: SampleRect, heights: &[f32]) -> Result<(), Error> {
+        self.check_region(rect)?;
+        Heightfield::check_heights(rect.size(), heights)?;
+        self.samples_edited += rect.area();
+        if self.samples_edited > (self.pyramid.rect().area() / 16).min(1 << 18) {
+            (self.roughness, self.samples_edited) = Default::default();
+        }
+        match &mut self.pages {
+            _ if rect.is_empty() => {}
+            Pages::Whole(pages) => self.journal.record(self.pyramid, pages.set_region(rect, heights)),
+            Pages::Fetched(pages) => pages.set_region(rect, heights, &mut self.journal),
+        }
+        Ok(())
+    }
+}
+
+/// The contents with a history and a cache of their own.
+fn adopted(mut contents: Snapshot, budget: u64) -> Snapshot {
+    contents.journal.fork();
+    if let Pages::Fetched(pages) = &mut contents.pages {
+        pages.cache = Arc::new(cache::PageCache::new(budget));
+    }
+    contents
+}

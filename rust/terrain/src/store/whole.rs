@@ -1,0 +1,120 @@
+//! The pages of a map that is all in memory. They are edited in place.
+
+use std::sync::Arc;
+
+use glam::UVec2;
+use quadland_cdlod::internal::BoundsTree;
+use quadland_cdlod::{HeightRange, Heightfield, HeightfieldError, SampleRect, with_workers};
+use rayon::prelude::*;
+
+use crate::lattice::cut;
+use crate::{Lattice, PAGE_SIDE, PageKey, Pyramid};
+
+#[derive(Clone)]
+pub(super) struct WholePages {
+    pyramid: Pyramid,
+    columns: usize,
+    pages: Vec<Arc<Heightfield>>,
+    /// Its leaves are the pages.
+    pub tree: BoundsTree,
+}
+
+impl WholePages {
+    pub fn new(size: UVec2, heights: &[f32]) -> Result<Self, HeightfieldError> {
+        Heightfield::check_size(size)?;
+        let pyramid = Pyramid::new(size).ok_or(HeightfieldError::Size(size))?;
+        let solid_page = |rect: SampleRect| {
+            let heights = cut(heights, size.x, rect);
+            let is_solid = heights.iter().fold(true, |solid, height| solid & !height.is_nan());
+            is_solid.then(|| Heightfield::new(rect.size(), heights).ok())?
+        };
+        let is_full = heights.len() == Lattice { first: UVec2::ZERO, step: 1, count: size }.area();
+        if let Some(pages) = is_full.then(|| Self::of(pyramid, solid_page)).flatten() {
+            return Ok(pages);
+        }
+        // The whole map says best what is wrong, and blends the stand-ins of holes that are wider than a page.
+        let field = Heightfield::new(size, heights.to_vec())?;
+        Ok(Self::of(pyramid, |rect| Some(field.part(rect))).expect("every page is given"))
+    }
+
+    /// `None` if any page is.
+    pub fn of(pyramid: Pyramid, page_of: impl Fn(SampleRect) -> Option<Heightfield> + Sync) -> Option<Self> {
+        let indices: Vec<_> = pyramid.pages(0).samples().collect();
+        let page = |&index: &UVec2| page_of(pyramid.corners(PageKey::finest(index))).map(Arc::new);
+        let pages: Option<_> = match indices.len() {
+            1 => indices.iter().map(page).collect(),
+            _ => with_workers(|| indices.par_iter().map(page).collect()),
+        };
+        let (columns, tree) = (pyramid.pages_at(0).x as usize, BoundsTree::with_leaves(pyramid.pages_at(0)));
+        let mut whole = Self { pyramid, columns, pages: pages?, tree };
+        whole.measure(pyramid.pages(0));
+        Some(whole)
+    }
+
+    #[inline]
+    pub fn page(&self, index: UVec2) -> &Heightfield {
+        &self.pages[place_of(index, self.columns)]
+    }
+
+    pub fn has_holes(&self) -> bool {
+        self.pages.iter().any(|page| page.has_holes())
+    }
+
+    /// Takes heights that have been checked. Returns the samples that may have changed, stand-ins included.
+    pub fn set_region(&mut self, rect: SampleRect, heights: &[f32]) -> SampleRect {
+        let touched = rect.touched_squares(PAGE_SIDE).intersection(self.pyramid.pages(0));
+        let mut changed = rect;
+        for index in touched.samples() {
+            let page = Arc::make_mut(&mut self.pages[place_of(index, self.columns)]);
+            changed = changed.union(write_share(page, index, rect, heights));
+        }
+        self.measure(touched);
+        changed
+    }
+
+    /// The heights of a lattice, each passed through `finish` with whether it only stands in for a hole.
+    pub fn read(&self, lattice: Lattice, finish: impl Fn(f32, bool) -> f32) -> Vec<f32> {
+        let mut heights = vec![0.0; lattice.area()];
+        for (index, places) in lattice.by_page(self.pyramid.pages_at(0)) {
+            let (page, held) = (self.page(index), self.pyramid.corners(PageKey::finest(index)));
+            lattice.pick(places, page.filled_heights(), held, &mut heights);
+            if page.has_holes() {
+                for (place, at) in places.samples().zip(places.rows(lattice.count.x).flatten()) {
+                    heights[at] = finish(heights[at], page.is_hole(lattice.at(place) - held.start));
+                }
+            } else {
+                for row in places.rows(lattice.count.x) {
+                    heights[row].iter_mut().for_each(|height| *height = finish(*height, false));
+                }
+            }
+        }
+        heights
+    }
+
+    /// See [`Bounds::square_range`](quadland_cdlod::internal::Bounds::square_range).
+    #[inline]
+    pub fn square_range(&self, origin: UVec2, side: u32) -> HeightRange {
+        if side >= PAGE_SIDE {
+            return self.tree.range_over(origin / PAGE_SIDE, (side / PAGE_SIDE).ilog2());
+        }
+        self.page(origin / PAGE_SIDE).bounds(origin % PAGE_SIDE, side).unwrap_or(HeightRange::EMPTY)
+    }
+
+    fn measure(&mut self, pages: SampleRect) {
+        self.tree.set_leaves(pages, |index| self.pages[place_of(index, self.columns)].filled_range());
+    }
+}
+
+/// Gives a full-detail page its share of an edit. Returns the samples of the map that may have changed.
+pub(super) fn write_share(page: &mut Heightfield, index: UVec2, rect: SampleRect, heights: &[f32]) -> SampleRect {
+    let first = index * PAGE_SIDE;
+    let share = rect.intersection(SampleRect::new(first, page.size()));
+    let heights = cut(heights, rect.size().x, share.relative_to(rect.start));
+    let changed = page.set_region(share.relative_to(first), &heights).expect("the edit has been checked");
+    SampleRect::new(first + changed.start, changed.size())
+}
+
+#[inline]
+fn place_of(index: UVec2, columns: usize) -> usize {
+    index.y as usize * columns + index.x as usize
+}

@@ -1,0 +1,9 @@
+//! Maps in pages, against plain arrays.
+
+mod detail;
+mod edits;
+mod gpu;
+mod maps;
+mod queries;
+mod sources;
+mod streaming;
