@@ -21,15 +21,17 @@ pub trait Axes:
     + Mul<f32, Output = Self>
     + Index<usize, Output = f32>
     + IndexMut<usize>
+    + Send
+    + Sync
     + 'static
 {
     const AXES: usize;
     const ORIGIN: Self;
 
     /// An array with an item for each axis.
-    type PerAxis<T: Copy>: Copy + Index<usize, Output = T> + IndexMut<usize>;
+    type PerAxis<T: Copy + Send + Sync>: Copy + Send + Sync + Index<usize, Output = T> + IndexMut<usize>;
 
-    fn per_axis<T: Copy>(item: impl Fn(usize) -> T) -> Self::PerAxis<T>;
+    fn per_axis<T: Copy + Send + Sync>(item: impl Fn(usize) -> T) -> Self::PerAxis<T>;
 
     fn from_fn(component: impl Fn(usize) -> f32) -> Self;
 
@@ -66,10 +68,10 @@ macro_rules! impl_axes {
             const AXES: usize = $count;
             const ORIGIN: Self = Self::ZERO;
 
-            type PerAxis<T: Copy> = [T; $count];
+            type PerAxis<T: Copy + Send + Sync> = [T; $count];
 
             #[inline(always)]
-            fn per_axis<T: Copy>(item: impl Fn(usize) -> T) -> [T; $count] {
+            fn per_axis<T: Copy + Send + Sync>(item: impl Fn(usize) -> T) -> [T; $count] {
                 [$(item($axis)),+]
             }
 

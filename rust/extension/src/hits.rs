@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use godot::prelude::*;
 
 use crate::convert::packed_from;
-use crate::ffi::{Attachment, quick_getters};
+use crate::ffi::{AnyThread, Attachment, quick_getters};
 
 macro_rules! ray_results {
     ($Hit:ident, $Funcs:ident, $Batch:ident, $Vector:ident, $PackedVectors:ident) => {
@@ -48,16 +48,18 @@ macro_rules! ray_results {
                     normal: PhantomVar::default(),
                     base,
                 });
-                Self::values().on(&object).get_or_init(|| hit);
+                let Hit { id, data, distance, exit_distance, position, normal } = hit;
+                let kept = Hit { id, data: AnyThread(data), distance, exit_distance, position, normal };
+                Self::values().on(&object).get_or_init(|| kept);
                 object
             }
 
-            fn values() -> &'static Attachment<OnceLock<Hit<$Vector>>> {
-                static VALUES: Attachment<OnceLock<Hit<$Vector>>> = Attachment::new();
+            fn values() -> &'static Attachment<OnceLock<KeptHit<$Vector>>> {
+                static VALUES: Attachment<OnceLock<KeptHit<$Vector>>> = Attachment::new();
                 &VALUES
             }
 
-            fn read<T: Default>(base: &Base<RefCounted>, field: impl FnOnce(&Hit<$Vector>) -> T) -> T {
+            fn read<T: Default>(base: &Base<RefCounted>, field: impl FnOnce(&KeptHit<$Vector>) -> T) -> T {
                 Self::values().on_base(base).get().map(field).unwrap_or_default()
             }
         }
@@ -65,7 +67,7 @@ macro_rules! ray_results {
         quick_getters! {
             $Hit, $Funcs,
             fn get_id(base) -> i64 { $Hit::read(base, |hit| hit.id) }
-            fn get_data(base) -> Variant { $Hit::read(base, |hit| hit.data.clone()) }
+            fn get_data(base) -> Variant { $Hit::read(base, |hit| hit.data.0.clone()) }
             fn get_distance(base) -> f64 { $Hit::read(base, |hit| hit.distance) }
             fn get_exit_distance(base) -> f64 { $Hit::read(base, |hit| hit.exit_distance) }
             fn get_position(base) -> $Vector { $Hit::read(base, |hit| hit.position) }
@@ -115,14 +117,17 @@ ray_results!(RayHit2D, __godot_RayHit2D_Funcs, RayBatch2D, Vector2, PackedVector
 ray_results!(RayHit3D, __godot_RayHit3D_Funcs, RayBatch3D, Vector3, PackedVector3Array);
 
 /// The properties of a [`RayHit2D`] or a [`RayHit3D`].
-pub struct Hit<Vector> {
+pub struct Hit<Vector, Data = Variant> {
     pub id: i64,
-    pub data: Variant,
+    pub data: Data,
     pub distance: f64,
     pub exit_distance: f64,
     pub position: Vector,
     pub normal: Vector,
 }
+
+/// A [`Hit`] on its object, which any thread may read.
+type KeptHit<Vector> = Hit<Vector, AnyThread<Variant>>;
 
 /// One entry of a [`RayBatch2D`] or a [`RayBatch3D`].
 pub struct BatchHit<Vector> {

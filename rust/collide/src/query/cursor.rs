@@ -16,7 +16,7 @@ impl<V: Vector> Query<V> for Vicinity<V> {}
 impl<V: Vector> Query<V> for Ray<V> {}
 
 /// The working part of [`Query`]. Other crates cannot name it, so it may change.
-pub trait Resumable<V: Vector>: Copy {
+pub trait Resumable<V: Vector>: Copy + Send + Sync {
     type Item;
 
     /// The results in order, each with its distance, or with zero if they have no order.

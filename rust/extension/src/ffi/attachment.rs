@@ -8,13 +8,13 @@ use godot::sys;
 
 /// A `T` on any object, made when first asked for and dropped with the object.
 ///
-/// It is an instance binding, keyed by this value's address. Any thread may reach the `T`, so it guards itself.
+/// It is an instance binding, keyed by this value's address. Any thread may reach the `T`, and drop it.
 pub struct Attachment<T> {
     callbacks: sys::GDExtensionInstanceBindingCallbacks,
     attached: PhantomData<fn() -> T>,
 }
 
-impl<T: Default> Attachment<T> {
+impl<T: Default + Send + Sync> Attachment<T> {
     pub const fn new() -> Self {
         let callbacks = sys::GDExtensionInstanceBindingCallbacks {
             create_callback: Some(Self::create),

@@ -2,6 +2,7 @@
 
 #![allow(unsafe_code, reason = "gdext has no safe form of these, or one that panics or is several times slower")]
 
+mod any_thread;
 mod attachment;
 mod bytes;
 mod entry;
@@ -12,6 +13,7 @@ mod reference;
 mod registration;
 mod script;
 
+pub use any_thread::AnyThread;
 pub use attachment::Attachment;
 pub use bytes::SendBytes;
 #[cfg(debug_assertions)]

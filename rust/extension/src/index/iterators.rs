@@ -18,19 +18,18 @@ use crate::ffi::Attachment;
 use crate::hits::{RayHit2D, RayHit3D};
 
 /// Gives one loop its next item.
-type Steps = Box<dyn FnMut() -> Option<Variant>>;
+type Steps = Box<dyn FnMut() -> Option<Variant> + Send>;
 
 /// A query that can be run any number of times.
 #[derive(Default)]
 pub struct LazyQuery {
     /// `None` for a query that was refused, which yields nothing.
-    start: Option<Arc<dyn Fn() -> Steps>>,
+    start: Option<Arc<dyn Fn() -> Steps + Send + Sync>>,
     first: OnceLock<Mutex<Steps>>,
 }
 
 impl LazyQuery {
     /// The lock is held only within a step, never while the loop's body runs.
-    #[allow(clippy::arc_with_non_send_sync, reason = "the engine shares objects between threads")]
     pub fn new<V: Vector, Q: Query<V> + 'static>(
         state: &Shared<V>,
         query: Q,

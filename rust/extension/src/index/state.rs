@@ -7,6 +7,7 @@ use godot::prelude::*;
 use quadland_collide::{Error, Id, SpatialIndex, Vector};
 
 use super::leader::Leader;
+use crate::ffi::AnyThread;
 
 /// The state behind its lock. Dropping a script's data can run a script, which may call the index. So the methods
 /// that let go of data hand it back, and the caller drops it once the lock is released.
@@ -32,7 +33,7 @@ impl<V: Vector> Shared<V> {
 pub struct State<V: Vector> {
     pub index: SpatialIndex<V>,
     /// Each object's data, by slot. It reaches only as far as data has been set.
-    data: Vec<Variant>,
+    data: Vec<AnyThread<Variant>>,
     /// The objects that follow nodes.
     pub nodes: BTreeMap<Id, Leader>,
 }
@@ -40,7 +41,7 @@ pub struct State<V: Vector> {
 impl<V: Vector> State<V> {
     /// The data of a living object.
     pub fn data(&self, id: Id) -> Variant {
-        self.data.get(id.slot()).cloned().unwrap_or_default()
+        self.data.get(id.slot()).cloned().unwrap_or_default().0
     }
 
     pub fn check_id(&self, id: Id) -> Result<Id, Error> {
@@ -50,22 +51,22 @@ impl<V: Vector> State<V> {
     /// Returns the data that a living object had before.
     pub fn replace_data(&mut self, id: Id, value: &Variant) -> Variant {
         if self.data.len() <= id.slot() {
-            self.data.resize_with(id.slot() + 1, Variant::nil);
+            self.data.resize_with(id.slot() + 1, AnyThread::default);
         }
-        std::mem::replace(&mut self.data[id.slot()], value.clone())
+        std::mem::replace(&mut self.data[id.slot()].0, value.clone())
     }
 
     /// Returns the object's data, if the object was there.
     pub fn remove(&mut self, id: Id) -> Option<Variant> {
         self.index.remove(id).then(|| {
             self.nodes.remove(&id);
-            self.data.get_mut(id.slot()).map(std::mem::take).unwrap_or_default()
+            self.data.get_mut(id.slot()).map(std::mem::take).unwrap_or_default().0
         })
     }
 
     /// Forgets every node, and returns all data, once every object has gone.
     pub fn detach_all(&mut self) -> Vec<Variant> {
         self.nodes.clear();
-        std::mem::take(&mut self.data)
+        std::mem::take(&mut self.data).into_iter().map(|data| data.0).collect()
     }
 }

@@ -11,7 +11,7 @@ use super::cell_state::CellState;
 use super::objects::ObjectTable;
 use super::space::{FlatClass, PlainClass, Vector};
 use crate::error::{Checked, require};
-use crate::ffi::{Attachment, Virtual};
+use crate::ffi::{AnyThread, Attachment, Virtual};
 
 /// `QuadTreeQuadrant` or `OcTreeOctant`, and the types that go with it.
 pub trait CellClass<const D: usize>: PlainClass {
@@ -37,14 +37,14 @@ pub struct Cells<C: CellClass<D>, const D: usize> {
     /// Set while an edit that calls scripts is under way, as that unlocks the arena between its steps.
     pub is_being_edited: bool,
     /// All but the root's, which would be a cycle.
-    objects: ObjectTable<Gd<C>>,
-    root: Gd<WeakRef>,
+    objects: ObjectTable<AnyThread<Gd<C>>>,
+    root: AnyThread<Gd<WeakRef>>,
     arena: Weak<Arena<C, D>>,
 }
 
 impl<C: CellClass<D>, const D: usize> Arena<C, D> {
     pub fn new(root: &Gd<C>, tree: Tree<D>) -> Arc<Self> {
-        let root = weakref(&root.to_variant()).to();
+        let root = AnyThread(weakref(&root.to_variant()).to());
         Arc::new_cyclic(|arena| {
             let objects = ObjectTable::new();
             Self(RwLock::new(Cells { tree, is_being_edited: false, objects, root, arena: arena.clone() }))
@@ -97,7 +97,7 @@ impl<C: CellClass<D>, const D: usize> Cells<C, D> {
         Some(take(self.objects.entry(cell.index()).get_or_insert_with(|| {
             let object = C::new_gd();
             C::state_of(&object).join(self.arena.clone(), cell, self.tree.bounds(cell));
-            object
+            AnyThread(object)
         })))
     }
 
@@ -114,13 +114,13 @@ impl<C: CellClass<D>, const D: usize> Cells<C, D> {
         if cell == Cell::ROOT {
             return self.root_object().filter(|root| method.is_defined_on(root));
         }
-        self.objects.get(cell.index()).filter(|object| method.is_defined_on(object)).cloned()
+        self.objects.get(cell.index()).filter(|object| method.is_defined_on(object)).map(|object| object.0.clone())
     }
 
     /// Makes a fresh object that of a new cell.
     pub fn adopt(&mut self, cell: Cell<D>, object: Gd<C>) {
         C::state_of(&object).join(self.arena.clone(), cell, self.tree.bounds(cell));
-        *self.objects.entry(cell.index()) = Some(object);
+        *self.objects.entry(cell.index()) = Some(AnyThread(object));
     }
 
     /// Merges a cell. The objects from below it go to `orphans`, to be dropped once the arena is unlocked.
@@ -152,8 +152,12 @@ impl<C: CellClass<D>, const D: usize> Cells<C, D> {
         }
     }
 
-    fn release(objects: &mut ObjectTable<Gd<C>>, indices: impl Iterator<Item = usize>, orphans: &mut Vec<Gd<C>>) {
-        let released = indices.filter_map(|index| objects.take(index));
+    fn release(
+        objects: &mut ObjectTable<AnyThread<Gd<C>>>,
+        indices: impl Iterator<Item = usize>,
+        orphans: &mut Vec<Gd<C>>,
+    ) {
+        let released = indices.filter_map(|index| objects.take(index)).map(|object| object.0);
         orphans.extend(released.inspect(|object| C::state_of(object).leave()));
     }
 
