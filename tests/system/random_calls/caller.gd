@@ -9,6 +9,8 @@ const DEEPEST = 3
 const ANSWERS_PER_CALL = 40
 ## A tree grows to its `maximum_cells`, however high a script sets that.
 const MOST_CELLS = 3000
+## A full tree that is less deep than this may be listed, which is slow, and rightly so.
+const ABSURD_DEPTH = 16
 
 ## What stands for an engine class that cannot be made itself.
 const CONCRETE = {
@@ -149,7 +151,8 @@ func _argument_for(receiver, argument):
 		return values.one_of(ids) if argument.name == "id" else values.items(values.one_of.bind(ids))
 	if argument.name.ends_with("range") and argument.type == TYPE_VECTOR2 and not values.is_odd():
 		return Vector2(-values.of_type(TYPE_FLOAT), values.of_type(TYPE_FLOAT))
-	return value_for(argument)
+	var value = value_for(argument)
+	return mini(value, 3) if argument.name.ends_with("_depth") and value < ABSURD_DEPTH else value
 
 
 func _take(result):

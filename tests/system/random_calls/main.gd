@@ -23,7 +23,7 @@ func _initialize():
 	for number in range(first, first + int(OS.get_cmdline_user_args()[1])):
 		# By then the last round's objects have gone.
 		await process_frame
-		printerr("@round ", number)
+		printerr("@round %d, at %d ms" % [number, Time.get_ticks_msec()])
 		await _play_round(number)
 	for method in _api.all_methods:
 		if "%s.%s" % [method.owner, method.name] not in _called:

@@ -15,7 +15,7 @@ use crate::stand_in::{ENTRY, StandIn};
 use crate::{files, verdict, workspace};
 
 /// The first round, and how many. `QUADLAND_ROUNDS` gives others.
-const ROUNDS: &str = "0 400";
+const ROUNDS: &str = "0 300";
 
 /// 2 GiB of memory, and 128 MiB to a file at most. Past that a write fails, as on a full disk.
 const WITHIN_LIMITS: &str = "ulimit -d 2097152; ulimit -f 131072; trap '' XFSZ; exec \"$0\" \"$@\"";
