@@ -58,7 +58,12 @@ func bench_paths_in_caves() -> void:
 
 
 func bench_paths_in_a_town() -> void:
-	_race_the_graph(_town(), TOWN_ENDS, 1.5, func(): return AStar3D.new())
+	var tree := _town()
+	_race_the_graph(tree, TOWN_ENDS, 1.5, func(): return AStar3D.new())
+	tree.fill_box(AABB(Vector3(126, 0, 0), Vector3(3, 256, 256)), 1)
+	for radius in [0.0, 1.5]:
+		var search := func(): check(tree.find_path(TOWN_ENDS[0], TOWN_ENDS[1], radius).is_empty())
+		report_limit("No path: the town is cut in two; radius %s" % radius, best_usec(search, 2) / 1e3, "ms")
 
 
 func bench_raycast() -> void:

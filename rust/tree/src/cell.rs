@@ -94,3 +94,13 @@ pub(crate) const fn axis_bit<const D: usize>(axis: usize) -> usize {
 pub(crate) fn slot_of<const D: usize>(is_upper: impl Fn(usize) -> bool) -> usize {
     (0..D).map(|axis| axis_bit::<D>(axis) * usize::from(is_upper(axis))).sum()
 }
+
+/// The slots whose bits are set.
+#[inline]
+pub(crate) fn slots_in(mut bits: u8) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let slot = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        slot
+    })
+}

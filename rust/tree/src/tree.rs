@@ -27,13 +27,20 @@ pub struct Tree<const D: usize> {
 struct Summary {
     leaves: u32,
     height: u8,
-    contents: Contents,
+    kinds: Kinds,
 }
 
 impl Summary {
     const fn of_leaf(value: u16) -> Self {
-        Self { leaves: 1, height: 0, contents: if value == 0 { Contents::Empty } else { Contents::Solid } }
+        Self { leaves: 1, height: 0, kinds: Kinds { empty: (value == 0) as u8, solid: (value != 0) as u8 } }
     }
+}
+
+/// A bit for each child that has a leaf of value 0 at or below it, and for each that has any other. A leaf has one.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Kinds {
+    pub empty: u8,
+    pub solid: u8,
 }
 
 /// Whether the leaves at or below a cell all have the value 0, all have others, or are of both kinds.
@@ -165,7 +172,12 @@ impl<const D: usize> Tree<D> {
 
     #[inline]
     pub(crate) fn child(&self, cell: Cell<D>, slot: usize) -> Option<Cell<D>> {
-        (!self.is_leaf(cell)).then(|| cell.child(self.word(cell), slot))
+        (!self.is_leaf(cell)).then(|| self.child_of_inner(cell, slot))
+    }
+
+    #[inline]
+    pub(crate) fn child_of_inner(&self, cell: Cell<D>, slot: usize) -> Cell<D> {
+        cell.child(self.word(cell), slot)
     }
 
     /// The cell with these coordinates at this depth, or else the leaf that covers its place.
@@ -190,7 +202,16 @@ impl<const D: usize> Tree<D> {
 
     #[inline]
     pub(crate) fn contents(&self, cell: Cell<D>) -> Contents {
-        self.summary(cell).contents
+        match self.kinds(cell) {
+            Kinds { solid: 0, .. } => Contents::Empty,
+            Kinds { empty: 0, .. } => Contents::Solid,
+            _ => Contents::Mixed,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn kinds(&self, cell: Cell<D>) -> Kinds {
+        self.summary(cell).kinds
     }
 
     /// A leaf's value, or 0 for any other cell.
@@ -216,15 +237,19 @@ impl<const D: usize> Tree<D> {
 
     /// Brings a cell's summary up to date with its children's.
     pub(crate) fn summarize(&mut self, cell: Cell<D>) {
-        let totals = self.children(cell).map(|child| self.summary(child)).reduce(|a, b| Summary {
-            leaves: a.leaves + b.leaves,
-            height: a.height.max(b.height),
-            contents: if a.contents == b.contents { a.contents } else { Contents::Mixed },
-        });
-        if let Some(totals) = totals {
-            let brood = Self::brood(self.word(cell));
-            self.summaries[brood] = Summary { height: totals.height + 1, ..totals };
+        if self.is_leaf(cell) {
+            return;
         }
+        let first = self.word(cell);
+        let mut total = Summary { leaves: 0, height: 0, kinds: Kinds::default() };
+        for (slot, &word) in self.words[first as usize..][..Cell::<D>::CHILDREN].iter().enumerate() {
+            let child = self.summary_of(word);
+            total.leaves += child.leaves;
+            total.height = total.height.max(child.height + 1);
+            total.kinds.empty |= u8::from(child.kinds.empty != 0) << slot;
+            total.kinds.solid |= u8::from(child.kinds.solid != 0) << slot;
+        }
+        self.summaries[Self::brood(first)] = total;
     }
 
     /// Splits one leaf, and updates the summaries above it.
@@ -277,8 +302,12 @@ impl<const D: usize> Tree<D> {
 
     #[inline]
     fn summary(&self, cell: Cell<D>) -> Summary {
-        let word = self.word(cell);
-        if self.is_leaf(cell) { Summary::of_leaf(word as u16) } else { self.summaries[Self::brood(word)] }
+        self.summary_of(self.word(cell))
+    }
+
+    #[inline]
+    fn summary_of(&self, word: u32) -> Summary {
+        if word & LEAF != 0 { Summary::of_leaf(word as u16) } else { self.summaries[Self::brood(word)] }
     }
 
     fn brood(first_child: u32) -> usize {

@@ -1,12 +1,14 @@
 //! Short paths through empty leaves, with nothing baked.
 //!
 //! A fine lattice of points is laid over the tree, and a point is free if it keeps the radius from every solid leaf
-//! (`space`). As the search reaches them, free points are grouped into `rooms`, which are large in the open. An
+//! (`space`, `halo`). As the search reaches them, free points are grouped into `rooms`, which are large in the open. An
 //! any-angle `search` goes from room to room, and its path is then pulled tight (`tighten`).
 
 mod brick;
+mod halo;
 mod rooms;
 mod search;
+mod sight;
 mod space;
 mod tighten;
 

@@ -12,12 +12,6 @@ use crate::Cell;
 use crate::cell::{axis_bit, slot_of};
 use crate::tree::Contents;
 
-/// A room beside a solid is at most this share of the shortest trip through it. Paths turn in such rooms.
-const WALL_ROOM_SHARE: f64 = 1.0 / 256.0;
-
-/// The same for any other room.
-const OPEN_ROOM_SHARE: f64 = 1.0 / 16.0;
-
 #[derive(Clone, Copy)]
 pub struct Room<const D: usize> {
     pub block: Block<D>,
@@ -47,6 +41,13 @@ pub struct Rooms<'a, const D: usize> {
 }
 
 impl<'a, const D: usize> Rooms<'a, D> {
+    /// A room beside a solid is at most this share of the shortest trip through it, as paths turn in such rooms. In 3D,
+    /// halving it would make four times as many.
+    const WALL_SHARE: f64 = if D == 2 { 1.0 / 256.0 } else { 1.0 / 64.0 };
+
+    /// The same for any other room.
+    const OPEN_SHARE: f64 = 1.0 / 16.0;
+
     pub fn new(space: &'a Space<'a, D>, ends: [[i32; D]; 2]) -> Self {
         Self { space, list: Vec::new(), ends, nodes: vec![Node::Unseen(0)] }
     }
@@ -157,14 +158,14 @@ impl<'a, const D: usize> Rooms<'a, D> {
             return Some(center);
         }
         let share = f64::from(block.side()) / self.ends.iter().map(|&end| distance(place_of(end), center)).sum::<f64>();
-        if share > OPEN_ROOM_SHARE || self.ends.iter().any(|&end| block.contains(end)) {
+        if share > Self::OPEN_SHARE || self.ends.iter().any(|&end| block.contains(end)) {
             return None;
         }
         let is_whole = contents == Contents::Empty && free == block.bits();
-        if share > WALL_ROOM_SHARE {
-            (is_whole && self.space.is_clear(block, 1.0)).then_some(center)
+        if share > Self::WALL_SHARE {
+            (is_whole && self.space.is_clear(block, 1)).then_some(center)
         } else if block.level > Brick::<D>::LEVEL {
-            (is_whole && self.space.is_clear(block, 0.0)).then_some(center)
+            (is_whole && self.space.is_clear(block, 0)).then_some(center)
         } else if is_whole {
             Some(center)
         } else {

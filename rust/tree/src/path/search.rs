@@ -12,7 +12,7 @@ use crate::Error;
 const ROOM_LIMIT: usize = 2_000_000;
 
 /// Leaning this much towards the goal spares the search the many ways that are almost equally long.
-const GREED: f64 = 1.01;
+const GREED: f64 = 1.03;
 
 /// The flood from the goal takes a step for this many of the search's.
 const STEPS_A_FLOOD: usize = 8;

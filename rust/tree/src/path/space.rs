@@ -1,12 +1,12 @@
-//! The lattice, and exact tests of what keeps its distance from the solid leaves.
-//!
-//! Solids are made of the lattice's own cells, so the distance to one is least at a corner of any box of lattice
-//! points. Such a box is therefore clear throughout if its points are free.
+//! The lattice that is laid over a tree, and what is clear on it.
 
 use std::array;
 
 use super::brick::{Block, Brick, place_of};
-use super::{Point, distance, lerp};
+use super::halo::Halo;
+use super::sight::Capsule;
+use super::{Point, distance};
+use crate::cell::{axis_bit, slots_in};
 use crate::tree::Contents;
 use crate::{Cell, DEPTH_LIMIT, Tree};
 
@@ -15,9 +15,6 @@ const MOST_STEPS_A_RADIUS: f64 = 64.0;
 
 /// A lattice that is finer than the tree only to measure a trip need not give it more steps than this.
 const STEPS_A_TRIP: f64 = 256.0;
-
-/// The lowest and the highest corner of a box.
-type Corners<const D: usize> = [Point<D>; 2];
 
 pub struct Space<'a, const D: usize> {
     tree: &'a Tree<D>,
@@ -29,6 +26,7 @@ pub struct Space<'a, const D: usize> {
     clearance: f64,
     /// The radius in steps, and enough less that the ends of a path may be at just that distance from a solid.
     end_clearance: f64,
+    halo: Halo<D>,
 }
 
 impl<'a, const D: usize> Space<'a, D> {
@@ -55,7 +53,15 @@ impl<'a, const D: usize> Space<'a, D> {
         let step = side(depth);
         let origin = root.center.map(|middle| f64::from(middle) - span);
         let end_clearance = (radius - rounding).min(clearance) / step;
-        Self { tree, depth, origin, step, clearance: clearance / step, end_clearance }
+        Self {
+            tree,
+            depth,
+            origin,
+            step,
+            clearance: clearance / step,
+            end_clearance,
+            halo: Halo::new(clearance / step),
+        }
     }
 
     pub fn whole(&self) -> Block<D> {
@@ -76,7 +82,7 @@ impl<'a, const D: usize> Space<'a, D> {
         let mut near: Vec<_> = (0..5i32.pow(D as u32)).map(around).filter(|&at| self.whole().contains(at)).collect();
         near.sort_by(|&a, &b| distance(place_of(a), end).total_cmp(&distance(place_of(b), end)));
         near.into_iter().find(|&min| {
-            self.is_clear(Block { min, level: 0 }, 0.0) && self.keeps(end, place_of(min), self.end_clearance)
+            self.is_clear(Block { min, level: 0 }, 0) && self.keeps(end, place_of(min), self.end_clearance)
         })
     }
 
@@ -85,26 +91,19 @@ impl<'a, const D: usize> Space<'a, D> {
     }
 
     /// Whether all of the block's points are free, with some steps to spare.
-    pub fn is_clear(&self, block: Block<D>, spare: f64) -> bool {
-        let (points, clearance) = (block.corners(), self.clearance + spare);
-        !self.any_solid(points, clearance, 1.0, &mut |cell, _| gap_squared(&points, cell) < clearance * clearance)
+    pub fn is_clear(&self, block: Block<D>, spare: i32) -> bool {
+        !self.any_solid_near(block, spare, &mut |solid, _| self.halo.touches(solid, block, spare))
     }
 
     /// The free points of a brick.
     pub fn free_points(&self, brick: Block<D>) -> u64 {
-        let (points, clearance) = (brick.corners(), self.clearance);
         let mut free = u64::MAX;
-        self.any_solid(points, clearance, 1.0, &mut |cell, is_solid| {
-            let local = cell.map(|corner| array::from_fn(|axis| corner[axis] - points[0][axis]));
-            let [first, end] = points_within(local, clearance);
-            let mut near = free & Brick::<D>::between(first, end);
-            if clearance > 0.5 && near != 0 {
-                near = without_far_points(near, local, clearance);
-            }
+        self.any_solid_near(brick, 0, &mut |cell, is_solid| {
+            let covered = self.halo.covered(cell, brick, free);
             if is_solid {
-                free &= !near;
+                free &= !covered;
             }
-            if is_solid { free == 0 } else { near != 0 }
+            if is_solid { free == 0 } else { covered != 0 }
         });
         free
     }
@@ -114,125 +113,57 @@ impl<'a, const D: usize> Space<'a, D> {
         self.keeps(a, b, self.clearance)
     }
 
-    /// With a negative clearance, the segment may go that far into a solid.
     fn keeps(&self, a: Point<D>, b: Point<D>, clearance: f64) -> bool {
-        let around = [f64::min, f64::max].map(|pick| array::from_fn(|axis| pick(a[axis], b[axis])));
-        // A huge rate in place of an infinite one keeps NaN out.
-        let rates: Point<D> = array::from_fn(|axis| (1.0 / (b[axis] - a[axis])).clamp(-1e200, 1e200));
-        !self.any_solid(around, clearance, 0.0, &mut |cell, is_solid| {
-            let (mut entry, mut exit) = (0.0, 1.0);
-            for axis in 0..D {
-                let low = (cell[0][axis] - clearance - a[axis]) * rates[axis];
-                let high = (cell[1][axis] + clearance - a[axis]) * rates[axis];
-                let (from, to) = if rates[axis] < 0.0 { (high, low) } else { (low, high) };
-                (entry, exit) = (if from > entry { from } else { entry }, if to < exit { to } else { exit });
-            }
-            entry <= exit
-                && (!is_solid
-                    || clearance <= 0.0
-                    || least_gap_squared(a, b, [entry, exit], cell) < clearance * clearance)
-        })
+        let first = array::from_fn(|axis| (a[axis].min(b[axis]) - clearance.abs()) as i32);
+        let last = array::from_fn(|axis| (a[axis].max(b[axis]) + clearance.abs()) as i32);
+        let (cell, block) = self.cell_around_all(first, last);
+        !Capsule::new(a, b, clearance).meets(self.tree, cell, block.side().into())
     }
 
-    /// Whether `test` accepts a solid cell within `reach` of the box, and each mixed cell above it. It is told which of
-    /// the two a cell is. A mixed cell whose side is at most `finest` counts as solid.
-    fn any_solid(
-        &self,
-        [low, high]: Corners<D>,
-        reach: f64,
-        finest: f64,
-        test: &mut impl FnMut(&Corners<D>, bool) -> bool,
-    ) -> bool {
-        let last = self.whole().side() - 1;
-        let [low, high] = [low.map(|low| low - reach.abs()), high.map(|high| high + reach.abs())]
-            .map(|corner| corner.map(|along| (along as i32).clamp(0, last)));
-        let differing = (0..D).fold(0, |bits, axis| bits | (low[axis] ^ high[axis]));
-        let start = self.cell_around(Block { min: low, level: (i32::BITS - differing.leading_zeros()) as u8 });
-        self.any_solid_in(start, f64::from(1 << (self.depth - start.depth)), finest, test)
-    }
-
-    #[inline(always)]
-    fn any_solid_in(
-        &self,
-        cell: Cell<D>,
-        side: f64,
-        finest: f64,
-        test: &mut impl FnMut(&Corners<D>, bool) -> bool,
-    ) -> bool {
-        let contents = self.tree.contents(cell);
-        if contents == Contents::Empty {
-            return false;
+    /// Whether `test` accepts a solid cell near the block, and each mixed cell above it. It is told which of the two a
+    /// cell is. A mixed cell of the lattice's own depth counts as solid.
+    fn any_solid_near(&self, block: Block<D>, spare: i32, test: &mut impl FnMut(Block<D>, bool) -> bool) -> bool {
+        let reach = self.halo.reach + spare;
+        let window = [block.min.map(|min| min - reach), block.min.map(|min| min + block.side() - 1 + reach)];
+        let (cell, around) = self.cell_around_all(window[0], window[1]);
+        match self.tree.contents(cell) {
+            Contents::Empty => false,
+            Contents::Mixed if around.level > 0 => self.any_solid_below(cell, around, &window, test),
+            _ => test(around, true),
         }
-        let is_solid = contents == Contents::Solid || side <= finest;
-        let min = cell.coordinates.map(|along| f64::from(along) * side);
-        test(&[min, min.map(|min| min + side)], is_solid)
-            && (is_solid || self.any_solid_below(cell, side, finest, test))
     }
 
     fn any_solid_below(
         &self,
         cell: Cell<D>,
-        side: f64,
-        finest: f64,
-        test: &mut impl FnMut(&Corners<D>, bool) -> bool,
+        block: Block<D>,
+        window @ [first, last]: &[[i32; D]; 2],
+        test: &mut impl FnMut(Block<D>, bool) -> bool,
     ) -> bool {
-        self.tree.children(cell).any(|child| self.any_solid_in(child, side / 2.0, finest, test))
+        let in_window = (0..D).fold(u8::MAX, |slots, axis| {
+            let middle = block.min[axis] + block.side() / 2;
+            let upper = (0..8).fold(0, |upper, slot| upper | u8::from(slot & axis_bit::<D>(axis) != 0) << slot);
+            slots & (if first[axis] < middle { !upper } else { 0 } | if middle <= last[axis] { upper } else { 0 })
+        });
+        let kinds = self.tree.kinds(cell);
+        slots_in(in_window & kinds.solid).any(|slot| {
+            let (part, is_solid) = (block.child(slot), kinds.empty >> slot & 1 == 0 || block.level == 1);
+            test(part, is_solid)
+                && (is_solid || self.any_solid_below(self.tree.child_of_inner(cell, slot), part, window, test))
+        })
+    }
+
+    /// The smallest cell that holds what the root has of a box of lattice points, and its block.
+    fn cell_around_all(&self, first: [i32; D], last: [i32; D]) -> (Cell<D>, Block<D>) {
+        let [first, last] = [first, last].map(|point| point.map(|along| along.clamp(0, self.whole().side() - 1)));
+        let differing = (0..D).fold(0, |bits, axis| bits | (first[axis] ^ last[axis]));
+        let cell = self.cell_around(Block { min: first, level: (i32::BITS - differing.leading_zeros()) as u8 });
+        let level = self.depth - cell.depth;
+        (cell, Block { min: cell.coordinates.map(|along| (along << level) as i32), level })
     }
 
     /// The block's own cell, or else the leaf that covers it.
     fn cell_around(&self, block: Block<D>) -> Cell<D> {
         self.tree.deepest_at(self.depth - block.level, block.min.map(|min| (min >> block.level) as u32))
     }
-}
-
-/// The first and the end of the whole coordinates that are less than `reach` outside a box, along each axis.
-fn points_within<const D: usize>([low, high]: Corners<D>, reach: f64) -> [[i32; D]; 2] {
-    // Casts truncate, which stands for `floor` wherever the result is in the brick: `floor` is a call without SSE4.
-    let side = Brick::<D>::SIDE;
-    [low.map(|low| (low - reach + 1.0) as i32), high.map(|high| side - (f64::from(side) - (high + reach)) as i32)]
-}
-
-/// Those of a brick's points that are within `reach` of a box, which is given from the brick's first point.
-fn without_far_points<const D: usize>(points: u64, cell: Corners<D>, reach: f64) -> u64 {
-    let (mut near, mut rest) = (0, points);
-    while rest != 0 {
-        let row_start = rest.trailing_zeros() & !(Brick::<D>::SIDE as u32 - 1);
-        let row = ((1 << Brick::<D>::SIDE) - 1) << row_start;
-        let mut point = Brick::<D>::coordinates(row_start).map(f64::from);
-        point[0] = cell[0][0];
-        let left = reach * reach - gap_squared(&[point; 2], &cell);
-        if left > 0.0 {
-            let [first, end] = points_within(cell, left.sqrt());
-            near |= row & Brick::<D>::layers(0, first[0], end[0]);
-        }
-        rest &= !row;
-    }
-    near & points
-}
-
-/// How far a point is outside a box along each axis, with its sign.
-fn overhang<const D: usize>(point: Point<D>, [low, high]: &Corners<D>) -> Point<D> {
-    array::from_fn(|axis| point[axis] - point[axis].max(low[axis]).min(high[axis]))
-}
-
-fn gap_squared<const D: usize>(a: &Corners<D>, b: &Corners<D>) -> f64 {
-    (0..D).map(|axis| (a[0][axis] - b[1][axis]).max(b[0][axis] - a[1][axis]).max(0.0).powi(2)).sum()
-}
-
-/// The square of the distance between a box and the part of a segment between two shares of its length.
-fn least_gap_squared<const D: usize>(a: Point<D>, b: Point<D>, shares: [f64; 2], cell: &Corners<D>) -> f64 {
-    // The slope of that square only rises along the segment, and is linear between the planes of the box's sides.
-    let slope = |share| {
-        let overhang = overhang(lerp(a, b, share), cell);
-        (0..D).map(|axis| overhang[axis] * (b[axis] - a[axis])).sum::<f64>()
-    };
-    let [mut before, mut after] = shares;
-    for share in cell.iter().flat_map(|corner| (0..D).map(|axis| (corner[axis] - a[axis]) / (b[axis] - a[axis]))) {
-        if before < share && share < after {
-            *(if slope(share) < 0.0 { &mut before } else { &mut after }) = share;
-        }
-    }
-    let (falling, rising) = (slope(before).min(0.0), slope(after).max(0.0));
-    let share = if falling < rising { before + (after - before) * falling / (falling - rising) } else { before };
-    gap_squared(&[lerp(a, b, share); 2], cell)
 }

@@ -3,9 +3,75 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use fastrand::Rng;
-use quadland_tree::{Ball, Limits, QuadTree, Region, Tree};
+use quadland_tree::{Ball, Cell, Limits, QuadTree, Region, Tree};
 
 use crate::grid::{World, add, center, cube, distance};
+
+/// A tree whose finest cells are of size 1, and a grid of the same solids. The grid may be only a corner of the root,
+/// and the rest is then solid: that gives long trips that brute force can afford.
+struct Map<const D: usize> {
+    tree: Tree<D>,
+    limits: Limits,
+    size: [i32; D],
+    solids: Vec<bool>,
+}
+
+impl<const D: usize> Map<D> {
+    /// Rocks and walls in the open, tunnels in rock, or tiles of any size.
+    fn random(size: [i32; D], rng: &mut Rng) -> Self {
+        let (limits, half) = (Limits::depth(size[0].ilog2() as u8), size[0] as f32 / 2.0);
+        let mut tree = Tree::new([half; D], half).unwrap();
+        let anywhere = |rng: &mut Rng| size.map(|side| rng.f32() * side as f32);
+        let (width, stretches) = (size[1] as f32, (size[0] / size[1]) as usize);
+        match rng.u8(..3) {
+            0 => {
+                for _ in 0..rng.usize(4..16) * stretches {
+                    tree.fill(limits, &Ball { center: anywhere(rng), radius: rng.f32() * width / 6.0 }, 1).unwrap();
+                    let (corner, thin) = (anywhere(rng), rng.usize(..D));
+                    let mut opposite = corner.map(|along| along + (rng.f32() - 0.5) * width);
+                    opposite[thin] = corner[thin] + 1.0 + rng.f32() * 2.0;
+                    tree.fill(limits, &Region::between(corner, opposite), 2).unwrap();
+                }
+            }
+            1 => {
+                tree.set_value(Cell::ROOT, 1);
+                for _ in 0..70 * stretches {
+                    let radius = width * (0.04 + rng.f32() * 0.08) * (D - 1) as f32;
+                    tree.fill(limits, &Ball { center: anywhere(rng), radius }, 0).unwrap();
+                }
+            }
+            _ => {
+                let tile = 1 << rng.u32(size[1].ilog2().saturating_sub(7)..size[1].ilog2() - 2);
+                for at in cells(size.map(|side| side / tile)).filter(|_| rng.f32() < 0.13 * D as f32) {
+                    let [low, high] = [0, 1].map(|end| at.map(|at| ((at + end) * tile) as f32));
+                    tree.fill(limits, &Region::between(low, high), 1).unwrap();
+                }
+            }
+        }
+        for (axis, side) in size.into_iter().enumerate().skip(1) {
+            let mut beyond = Region::EVERYWHERE;
+            beyond.min[axis] = side as f32;
+            tree.fill(limits, &beyond, 3).unwrap();
+        }
+        let solids = cells(size).map(|cell| tree.value_at(center(cell)) != Some(0)).collect();
+        Self { tree, limits, size, solids }
+    }
+
+    fn index(&self, cell: [i32; D]) -> Option<usize> {
+        let is_inside = (0..D).all(|axis| (0..self.size[axis]).contains(&cell[axis]));
+        is_inside.then(|| (0..D).rev().fold(0, |index, axis| index * self.size[axis] + cell[axis]) as usize)
+    }
+
+    fn is_solid(&self, cell: [i32; D]) -> bool {
+        let is_in_root = || cell.iter().all(|along| (0..self.size[0]).contains(along));
+        self.index(cell).map_or_else(is_in_root, |index| self.solids[index])
+    }
+}
+
+fn cells<const D: usize>(size: [i32; D]) -> impl Iterator<Item = [i32; D]> {
+    let cell = move |index| array::from_fn(|axis| index / size[..axis].iter().product::<i32>() % size[axis]);
+    (0..size.iter().product::<i32>()).map(cell)
+}
 
 /// How near a segment comes to a finest cell, or how deep it goes into it as a negative number.
 fn gap<const D: usize>(a: [f64; D], b: [f64; D], cell: [i32; D]) -> f64 {
@@ -23,7 +89,7 @@ fn gap<const D: usize>(a: [f64; D], b: [f64; D], cell: [i32; D]) -> f64 {
 }
 
 /// Dijkstra's search over the centres of the grid, by every step of up to `reach` cells that keeps the clearance.
-fn shortest_lengths<const D: usize>(world: &World<D>, from: [i32; D], clearance: f64, reach: i32) -> Vec<f64> {
+fn shortest_lengths<const D: usize>(map: &Map<D>, from: [i32; D], clearance: f64, reach: i32) -> Vec<f64> {
     let margin = reach + clearance as i32 + 1;
     let swept = |step: [i32; D]| {
         let is_near = |cell: &[i32; D]| gap([0.5; D], center(step).map(f64::from), *cell) < clearance - 1e-9;
@@ -32,18 +98,18 @@ fn shortest_lengths<const D: usize>(world: &World<D>, from: [i32; D], clearance:
     let is_multiple = |step: &[i32; D]| [2, 3].iter().any(|factor| step.iter().all(|along| along % factor == 0));
     let steps: Vec<_> = cube(-reach, reach + 1).filter(|step| !is_multiple(step)).map(|at| (at, swept(at))).collect();
 
-    let mut lengths = vec![f64::INFINITY; world.cells().count()];
+    let mut lengths = vec![f64::INFINITY; map.solids.len()];
     let mut queue = BinaryHeap::from([Reverse((0, from))]);
-    lengths[world.index(from).unwrap()] = 0.0;
+    lengths[map.index(from).unwrap()] = 0.0;
     while let Some(Reverse((bits, cell))) = queue.pop() {
-        if f64::from_bits(bits) > lengths[world.index(cell).unwrap()] {
+        if f64::from_bits(bits) > lengths[map.index(cell).unwrap()] {
             continue;
         }
         for (step, swept) in &steps {
             let length = f64::from_bits(bits) + distance(step.map(f64::from), [0.0; D]);
-            if let Some(next) = world.index(add(cell, *step))
+            if let Some(next) = map.index(add(cell, *step))
                 && length < lengths[next]
-                && swept.iter().all(|&offset| world.value(add(cell, offset)) == 0)
+                && swept.iter().all(|&offset| !map.is_solid(add(cell, offset)))
             {
                 lengths[next] = length;
                 queue.push(Reverse((length.to_bits(), add(cell, *step))));
@@ -57,7 +123,7 @@ fn length<const D: usize>(path: &[[f32; D]]) -> f64 {
     path.windows(2).map(|leg| distance(leg[0].map(f64::from), leg[1].map(f64::from))).sum()
 }
 
-fn assert_keeps_clear<const D: usize>(world: &World<D>, path: &[[f32; D]], radius: f32) {
+fn assert_keeps_clear<const D: usize>(map: &Map<D>, path: &[[f32; D]], radius: f32) {
     let radius = f64::from(radius);
     for leg in path.windows(2) {
         let [a, b] = [leg[0], leg[1]].map(|end| end.map(f64::from));
@@ -65,7 +131,7 @@ fn assert_keeps_clear<const D: usize>(world: &World<D>, path: &[[f32; D]], radiu
         let along =
             |at| array::from_fn(|axis| (a[axis] + (b[axis] - a[axis]) * f64::from(at) / f64::from(count)) as i32);
         let near = (0..=count).flat_map(|at| cube(-margin - 1, margin + 2).map(move |step| add(along(at), step)));
-        let solids: std::collections::BTreeSet<_> = near.filter(|&cell| world.value(cell) != 0).collect();
+        let solids: std::collections::BTreeSet<_> = near.filter(|&cell| map.is_solid(cell)).collect();
         for cell in solids {
             let gap = gap(a, b, cell);
             assert!(gap > 0.0 && gap >= radius - 1e-4, "{leg:?} is {gap} from {cell:?}, with a radius of {radius}");
@@ -74,24 +140,24 @@ fn assert_keeps_clear<const D: usize>(world: &World<D>, path: &[[f32; D]], radiu
 }
 
 /// Tries goals from one start. It counts the paths that had to turn, and gives the worst ratio to brute force.
-fn check<const D: usize>(world: &World<D>, radius: f32, reach: i32, rng: &mut Rng) -> (usize, f64) {
+fn check<const D: usize>(map: &Map<D>, radius: f32, reach: i32, rng: &mut Rng) -> (usize, f64) {
     let mut random_cell = || {
-        let mut cells = (0..50).map(|_| [(); D].map(|()| rng.i32(0..world.side)));
-        cells.find(|&cell| world.value(cell) == 0).unwrap_or([0; D])
+        let mut cells = (0..50).map(|_| map.size.map(|side| rng.i32(0..side)));
+        cells.find(|&cell| !map.is_solid(cell)).unwrap_or([0; D])
     };
     let from = random_cell();
-    let lengths = shortest_lengths(world, from, f64::from(radius) + 0.5, reach);
+    let lengths = shortest_lengths(map, from, f64::from(radius) + 0.5, reach);
     let (mut turning, mut worst) = (0, 0.0);
     for to in (0..20).map(|_| random_cell()).filter(|&to| to != from) {
-        let path = world.tree.find_path(world.limits, center(from), center(to), radius).unwrap();
-        let shortest = lengths[world.index(to).unwrap()];
+        let path = map.tree.find_path(map.limits, center(from), center(to), radius).unwrap();
+        let shortest = lengths[map.index(to).unwrap()];
         let note = format!("from {from:?} to {to:?} with a radius of {radius}");
         if path.is_empty() {
             assert_eq!(shortest, f64::INFINITY, "{note}");
             continue;
         }
         assert_eq!([path[0], path[path.len() - 1]], [center(from), center(to)]);
-        assert_keeps_clear(world, &path, radius);
+        assert_keeps_clear(map, &path, radius);
         assert!(length(&path) <= 1.05 * shortest, "{note}: {} against {shortest}", length(&path));
         turning += usize::from(path.len() > 2 && shortest.is_finite());
         worst = f64::max(worst, length(&path) / shortest);
@@ -99,67 +165,31 @@ fn check<const D: usize>(world: &World<D>, radius: f32, reach: i32, rng: &mut Rn
     (turning, worst)
 }
 
-/// Rocks and walls in the open, tunnels in rock, or tiles of any size.
-fn random_world<const D: usize>(depth: u8, rng: &mut Rng) -> World<D> {
-    let mut world = World::<D>::empty(depth);
-    let side = world.side as f32;
-    let anywhere = |rng: &mut Rng| [(); D].map(|()| rng.f32() * side);
-    match rng.u8(..3) {
-        0 => {
-            for _ in 0..rng.usize(4..16) {
-                world.fill_ball(anywhere(rng), rng.f32() * side / 6.0, 1);
-                let (corner, mut opposite, thin) = (anywhere(rng), anywhere(rng), rng.usize(..D));
-                opposite[thin] = corner[thin] + 1.0 + rng.f32() * 2.0;
-                world.fill_box(Region::between(corner, opposite), 2);
-            }
-        }
-        1 => {
-            world.fill_box(Region::EVERYWHERE, 1);
-            for _ in 0..40 {
-                world.fill_ball(anywhere(rng), side * (0.04 + rng.f32() * 0.08) * (D - 1) as f32, 0);
-            }
-        }
-        _ => {
-            let tile = 1 << rng.u8(depth.saturating_sub(6)..depth - 2);
-            let tiles = world.side / tile;
-            let solids: Vec<_> = cube::<D>(0, tiles).map(|_| rng.f32() < 0.14 * D as f32).collect();
-            let is_solid = |at: [f32; D]| solids[at.iter().fold(0, |sum, &at| sum * tiles + at as i32 / tile) as usize];
-            for at in cube::<D>(0, tiles).map(|at| at.map(|at| (at * tile) as f32)).filter(|&at| is_solid(at)) {
-                world.tree.fill(world.limits, &Region::between(at, at.map(|at| at + tile as f32)), 1).unwrap();
-            }
-            world.set_where(1, is_solid);
-        }
-    }
-    world
-}
-
-fn check_worlds<const D: usize>(depth: u8, reach: i32, seeds: u64) {
+fn check_maps<const D: usize>(size: [i32; D], reach: i32, seeds: u64) {
     let (mut turning, mut worst) = (0, 0.0);
     for seed in 0..seeds {
         println!("seed {seed}");
         let rng = &mut Rng::with_seed(seed);
-        let world = random_world::<D>(depth, rng);
-        let radius = [0.0, 0.5, rng.f32(), rng.f32() * (world.side as f32 / 16.0).min(5.0)][seed as usize % 4];
-        let (count, ratio) = check(&world, radius, reach, rng);
+        let map = Map::random(size, rng);
+        let radius = [0.0, 0.5, rng.f32(), rng.f32() * (size[1] as f32 / 16.0).min(5.0)][seed as usize % 4];
+        let (count, ratio) = check(&map, radius, reach, rng);
         (turning, worst) = (turning + count, ratio.max(worst));
     }
-    println!("{turning} paths turned, and the worst was {worst} of the shortest");
+    println!("{size:?}: {turning} paths turned, and the worst was {worst} of the shortest");
     assert!(turning >= 3 * seeds as usize);
 }
 
 #[test]
 fn paths_on_small_maps_match_brute_force() {
-    check_worlds::<2>(6, 3, 100);
+    check_maps([64, 64], 3, 80);
+    check_maps([32, 32, 32], 2, 6);
 }
 
 #[test]
 fn paths_on_large_maps_match_brute_force() {
-    check_worlds::<2>(9, 3, 8);
-}
-
-#[test]
-fn paths_in_space_match_brute_force() {
-    check_worlds::<3>(5, 2, 8);
+    check_maps([512, 512], 3, 4);
+    check_maps([2048, 128], 3, 4);
+    check_maps([256, 16, 16], 2, 8);
 }
 
 #[test]
