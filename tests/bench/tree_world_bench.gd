@@ -70,24 +70,19 @@ func bench_raycast() -> void:
 	const RAYS := 500
 	for tree in [_caves(), _town()]:
 		var axes := 2 if tree is QuadTree else 3
-		var rays := []
-		while rays.size() < RAYS:
+		var origins := []
+		while origins.size() < RAYS:
 			var origin = _anywhere(axes)
 			if tree.value_at(origin) == 0:
-				rays.append([origin, _anywhere(axes) - origin])
-		var cast := func(ray):
-			var hit = tree.raycast(ray[0], ray[1])
-			return hit.id if hit else 0
-		var loop := func(ray):
-			for cell in tree.cells_that_intersect_ray(ray[0], ray[1]):
-				if tree.get_cell_value(cell) != 0:
-					return tree.get_cell_value(cell)
-			return 0
-		var ours := best_usec(func(): rays.map(cast)) / RAYS
+				origins.append(origin)
+		var directions := origins.map(func(origin): return _anywhere(axes) - origin)
+		var cast := _cast_rays.bind(tree, origins, directions)
+		var loop := _loop_over_rays.bind(tree, origins, directions)
+		var ours := best_usec(cast, 20) / RAYS
 		var job: String = tree.get_class() + ": raycast; a loop"
-		report(job + ", which makes its cells", ours, best_usec(func(): rays.map(loop), 1) / RAYS, "µs", 30)
-		report(job + ", over cells already made", ours, best_usec(func(): rays.map(loop)) / RAYS, "µs", 30)
-		check(rays.map(cast) == rays.map(loop))
+		report(job + ", which makes its cells", ours, best_usec(loop, 1) / RAYS, "µs", 30)
+		report(job + ", over cells already made", ours, best_usec(loop) / RAYS, "µs", 30)
+		check(cast.call() == loop.call())
 
 
 func bench_a_dig_and_its_outline() -> void:
@@ -111,37 +106,61 @@ func bench_a_dig_and_its_outline() -> void:
 	report_limit("The same on 16 times the area", times[1], "µs", snappedf(2.0 * times[0], 0.1))
 
 
+## The sum of the values that the rays hit.
+func _cast_rays(tree: RefCounted, origins: Array, directions: Array) -> int:
+	var sum := 0
+	for ray in origins.size():
+		var hit = tree.raycast(origins[ray], directions[ray])
+		sum += hit.id if hit else 0
+	return sum
+
+
+func _loop_over_rays(tree: RefCounted, origins: Array, directions: Array) -> int:
+	var sum := 0
+	for ray in origins.size():
+		for cell in tree.cells_that_intersect_ray(origins[ray], directions[ray]):
+			var value: int = tree.get_cell_value(cell)
+			if value != 0:
+				sum += value
+				break
+	return sum
+
+
 ## Gives our time for a dig and a path with no radius.
 func _race_the_graph(tree: RefCounted, ends: Array, radius: float, new_graph: Callable) -> float:
 	var dig := func(): tree.fill_ball(_anywhere(2 if tree is QuadTree else 3), DIG_RADIUS, 0)
 	var directly := func(clearance: float):
 		dig.call()
 		return tree.find_path(ends[0], ends[1], clearance)
-	var by_graph := func():
+	var by_graph := func(has_solids: bool):
 		dig.call()
-		return _search_leaves(tree, new_graph.call(), ends)
+		return _search_leaves(tree, new_graph.call(), ends, has_solids)
 	var ours := best_usec(directly.bind(0.0), ROUNDS)
 	var wide := best_usec(directly.bind(radius), ROUNDS)
-	var rival := best_usec(by_graph, ROUNDS)
+	var rival := best_usec(by_graph.bind(false), ROUNDS)
 	var job: String = "A dig and a path; rebuilding an " + new_graph.call().get_class()
-	report(job, ours / 1e3, rival / 1e3, "ms", 30)
+	report(job + " of all leaves", ours / 1e3, best_usec(by_graph.bind(true), ROUNDS) / 1e3, "ms", 30)
+	report(job + " of empty ones", ours / 1e3, rival / 1e3, "ms", 30)
 	report("The same, with a radius of %s for ours" % radius, wide / 1e3, rival / 1e3, "ms")
 	check(directly.call(radius).size() > 2)
-	var ratio := _length(by_graph.call()) / _length(tree.find_path(ends[0], ends[1]))
+	var ratio := _length(by_graph.call(false)) / _length(tree.find_path(ends[0], ends[1]))
 	check(ratio > 1.0)
 	report_limit("The graph's path over ours, in length", ratio, "x")
 	return ours
 
 
-func _search_leaves(tree: RefCounted, graph: RefCounted, ends: Array) -> Variant:
+## With `has_solids`, the solid leaves are in the graph too, as disabled points.
+func _search_leaves(tree: RefCounted, graph: RefCounted, ends: Array, has_solids: bool) -> Variant:
 	var centers = tree.leaf_centers()
 	var values: PackedInt32Array = tree.leaf_values()
 	for leaf: int in values.size():
-		if values[leaf] == 0:
+		if has_solids or values[leaf] == 0:
 			graph.add_point(leaf, centers[leaf])
+		if has_solids and values[leaf] != 0:
+			graph.set_point_disabled(leaf)
 	var pairs: PackedInt32Array = tree.leaf_adjacency()
 	for pair: int in range(0, pairs.size(), 2):
-		if values[pairs[pair]] == 0 and values[pairs[pair + 1]] == 0:
+		if has_solids or values[pairs[pair]] + values[pairs[pair + 1]] == 0:
 			graph.connect_points(pairs[pair], pairs[pair + 1])
 	return graph.get_point_path(tree.leaf_index_at(ends[0]), tree.leaf_index_at(ends[1]))
 
@@ -176,7 +195,7 @@ func _caves(tiles := 1) -> QuadTree:
 		for boulder in 16:
 			tree.fill_ball(corner + _anywhere(2), _random.randf_range(20, 60), 1 + boulder % 3)
 		for step in 801:
-			var sway := Vector2(250, -250) * sin(step / 800.0 * 2.0 * TAU)
+			var sway := Vector2(150, -150) * sin(step / 800.0 * 2.0 * TAU)
 			tree.fill_ball(corner + CAVE_ENDS[0].lerp(CAVE_ENDS[1], step / 800.0) + sway, 16.0, 0)
 	return tree
 

@@ -81,7 +81,7 @@ fn caves() -> QuadTree {
     }
     for share in (0..=800).map(|step| step as f32 / 800.0) {
         let along = CAVE_ENDS[0][0] + (CAVE_ENDS[1][0] - CAVE_ENDS[0][0]) * share;
-        let sway = 250.0 * (2.0 * std::f32::consts::TAU * share).sin();
+        let sway = 150.0 * (2.0 * std::f32::consts::TAU * share).sin();
         fill([along + sway, along - sway], 16.0, 0);
     }
     tree

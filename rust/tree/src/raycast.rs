@@ -2,7 +2,7 @@
 
 use std::array;
 
-use crate::cell::{axis_bit, slot_of};
+use crate::cell::{axis_bit, slot_of, slots_in};
 use crate::tree::Contents;
 use crate::{Cell, Tree};
 
@@ -35,7 +35,9 @@ impl<const D: usize> Tree<D> {
     ) -> Option<Hit<D>> {
         let (origin, direction) = (origin.into().map(f64::from), direction.into().map(f64::from));
         let speed = direction.iter().map(|part| part * part).sum::<f64>().sqrt();
-        if !(speed.is_normal() && origin.iter().all(|part| part.is_finite())) {
+        if !(speed.is_normal() && origin.iter().all(|part| part.is_finite()))
+            || self.contents(Cell::ROOT) == Contents::Empty
+        {
             return None;
         }
         let mut ray = Ray { tree: self, origin, direction, reach: max_distance / speed, first: None };
@@ -64,6 +66,10 @@ impl<const D: usize> Tree<D> {
 /// For each axis, when the ray comes between a cell's two sides and when it leaves, in lengths of its direction.
 type Slabs<const D: usize> = [[f64; 2]; D];
 
+/// The slabs of a ray that does not move along their axis.
+const ALWAYS: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
+const NEVER: [f64; 2] = [f64::INFINITY, f64::NEG_INFINITY];
+
 /// When the ray enters and leaves a cell.
 fn stretch<const D: usize>(slabs: &Slabs<D>) -> [f64; 2] {
     // Plain comparisons, as `min` and `max` pay for a NaN that cannot be here.
@@ -82,39 +88,52 @@ struct Ray<'a, const D: usize> {
 }
 
 impl<const D: usize> Ray<'_, D> {
+    /// The cell must have a solid at or below it.
+    #[inline(always)]
     fn visit(&mut self, cell: Cell<D>, slabs: Slabs<D>) {
         let [entry, exit] = stretch(&slabs);
-        if !(entry <= exit && entry <= self.reach && exit > 0.0) || self.tree.contents(cell) == Contents::Empty {
+        if !(entry <= exit && entry <= self.reach && exit > 0.0) {
             return;
         }
-        if self.tree.is_leaf(cell) {
-            // Of two leaves that are entered at once, the one that is left first has the true side of a flat wall.
-            if self.first.is_none_or(|(_, first)| [entry, exit] < stretch(&first)) {
-                (self.first, self.reach) = (Some((cell, slabs)), entry);
-            }
-            return;
+        if !self.tree.is_leaf(cell) {
+            return self.visit_children(cell, slabs);
         }
-        let bounds = self.tree.bounds(cell);
-        let halves: [[[f64; 2]; 2]; D] = array::from_fn(|axis| {
-            let (min, middle, max) = (bounds.region.min[axis], bounds.center[axis], bounds.region.max[axis]);
-            [self.crossing(axis, min, middle), self.crossing(axis, middle, max)]
-        });
-        let nearest_slot = slot_of::<D>(|axis| self.direction[axis] < 0.0);
-        for slot in (0..Cell::<D>::CHILDREN).map(|order| order ^ nearest_slot) {
-            if let Some(child) = self.tree.child(cell, slot) {
-                self.visit(child, array::from_fn(|axis| halves[axis][usize::from(slot & axis_bit::<D>(axis) != 0)]));
-            }
+        // Of two leaves that are entered at once, the one that is left first has the true side of a flat wall.
+        if self.first.is_none_or(|(_, first)| [entry, exit] < stretch(&first)) {
+            (self.first, self.reach) = (Some((cell, slabs)), entry);
         }
     }
 
-    #[inline]
+    fn visit_children(&mut self, cell: Cell<D>, slabs: Slabs<D>) {
+        let center = self.tree.bounds(cell).center;
+        let halves: [[[f64; 2]; 2]; D] = array::from_fn(|axis| {
+            let ([from, to], ahead) = (slabs[axis], f64::from(center[axis]) - self.origin[axis]);
+            match self.direction[axis] {
+                speed if speed > 0.0 => [[from, ahead / speed], [ahead / speed, to]],
+                speed if speed < 0.0 => [[ahead / speed, to], [from, ahead / speed]],
+                _ => [ahead >= 0.0, ahead <= 0.0].map(|is_within| if is_within { ALWAYS } else { NEVER }),
+            }
+        });
+        let slabs_of = |slot: usize| array::from_fn(|axis| halves[axis][usize::from(slot & axis_bit::<D>(axis) != 0)]);
+
+        // The children to visit are found without a branch, as bits in the order in which the ray could meet them.
+        let (nearest, solid) = (slot_of::<D>(|axis| self.direction[axis] < 0.0), self.tree.kinds(cell).solid);
+        let met = (0..Cell::<D>::CHILDREN).fold(0, |met, slot| {
+            let [entry, exit] = stretch(&slabs_of(slot));
+            met | (u8::from(entry <= exit) & solid >> slot) << (slot ^ nearest)
+        });
+        for slot in slots_in(met).map(|order| order ^ nearest) {
+            self.visit(self.tree.child_of_inner(cell, slot), slabs_of(slot));
+        }
+    }
+
     fn crossing(&self, axis: usize, low: f32, high: f32) -> [f64; 2] {
         let [low, high] = [low, high].map(|side| f64::from(side) - self.origin[axis]);
         match self.direction[axis] {
             speed if speed > 0.0 => [low / speed, high / speed],
             speed if speed < 0.0 => [high / speed, low / speed],
-            _ if low <= 0.0 && 0.0 <= high => [f64::NEG_INFINITY, f64::INFINITY],
-            _ => [f64::INFINITY, f64::NEG_INFINITY],
+            _ if low <= 0.0 && 0.0 <= high => ALWAYS,
+            _ => NEVER,
         }
     }
 }

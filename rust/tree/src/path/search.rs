@@ -77,7 +77,9 @@ impl<const D: usize> Search<'_, D> {
     /// Settles the way to a room, and offers it to the neighbours.
     fn finish(&mut self, room: usize) {
         self.look_around(room);
-        if !self.rooms.space.sees(self.hub(self.ways[room].turn), self.hub(room)) {
+        // Sight is the dearest test, and does not matter where no way goes on.
+        let is_dead_end = room != self.goal && self.near.iter().all(|&next| self.ways[next].is_final);
+        if !is_dead_end && !self.rooms.space.sees(self.hub(self.ways[room].turn), self.hub(room)) {
             let finished = self.near.iter().filter(|&&other| self.ways[other].is_final);
             let ways = finished.map(|&other| (self.length_via(other, room), other));
             if let Some(best) = ways.min_by(|a, b| a.0.total_cmp(&b.0)) {

@@ -47,11 +47,11 @@ struct Corner<'a, const D: usize> {
 }
 
 impl<const D: usize> Corner<'_, D> {
-    /// A better place for the turn: towards the straight line, along one axis as if round an edge, or along a leg.
+    /// A better place for the turn: towards the straight line, along an edge of a cube, or along a leg.
     fn pull(&self, turn: Point<D>) -> Option<Point<D>> {
         let on_line = nearest_on(self.before, self.after, turn);
         let mut best = self.slide(turn, on_line);
-        for axis in 0..D {
+        for axis in (0..D).filter(|_| D == 3) {
             best = self.slide(best, self.best_along(best, axis));
         }
         for end in [self.before, self.after] {
