@@ -11,6 +11,9 @@ pub use shapes::{Ball, Polygon};
 
 use crate::{Bounds, Cell, Error, Limits, Tree};
 
+/// A fill may try this many splits however few cells it may keep.
+const LEAST_TRIALS: usize = 1 << 16;
+
 /// What a tree can be filled with: a [`Ball`], a [`Region`](crate::Region), a [`Polygon`], or the parts of a
 /// [`Picture`](crate::Picture) that are at least half opaque. It is not for other crates to implement.
 pub trait Shape<const D: usize> {
@@ -76,7 +79,7 @@ impl<const D: usize> Tree<D> {
             limits,
             stencil: Stencil { marks: Vec::new(), value },
             splits_left: limits.most_cells().saturating_sub(self.cell_count()) / Cell::<D>::CHILDREN,
-            trials_left: limits.most_cells().max(Limits::default().maximum_cells),
+            trials_left: limits.most_cells().max(LEAST_TRIALS),
         };
         let traced = tracer.trace(Cell::ROOT, &shape.anywhere());
         traced.map(|_| tracer.stencil).ok_or(Error::FillTooLarge { limit: limits.most_cells() })
