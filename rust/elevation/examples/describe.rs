@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use glam::DVec2;
 use quadland_elevation::{Missing, Options, read_file};
 
 fn main() -> ExitCode {
@@ -28,6 +29,10 @@ fn main() -> ExitCode {
     println!("heights: {} to {} m", known().fold(f32::NAN, f32::min), known().fold(f32::NAN, f32::max));
     println!("mean: {} m", known().map(f64::from).sum::<f64>() / known().count() as f64);
     println!("north-west corner: {} m", map.heights[0]);
+    if let Some(place) = map.location.as_ref().and_then(|location| location.to_geo(DVec2::ZERO)) {
+        println!("its latitude and longitude: {}, {}", place.x, place.y);
+    }
     println!("missing samples: {}", map.heights.len() - known().count());
+    map.warnings.iter().for_each(|warning| println!("warning: {warning}"));
     ExitCode::SUCCESS
 }

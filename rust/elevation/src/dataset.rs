@@ -75,7 +75,7 @@ fn units(values: Values, described: &Description, options: &Options, warnings: &
             return Err(Error::Unsupported("a TIFF picture with a palette (save it as greyscale)".to_owned()));
         }
         Values::Picture { .. } if described.rescale.is_none() && described.height_unit.is_none() => warnings.push(
-            "a file beside the picture gives its place, so its values are taken as heights; if they are shades, set \
+            "a file beside it gives its place, so its values are taken as heights; if they are shades, set \
              the option `height_range`"
                 .to_owned(),
         ),

@@ -97,6 +97,30 @@ func test_a_zipped_srtm_tile() -> void:
 	check_near(map.cell_size, Vector2(56499, 111132), 1.0)
 
 
+func test_zipped_and_gzipped_tiles_join_in_any_order() -> void:
+	var zip := ZIPPacker.new()
+	zip.open(Files.path_of("west.zip"))
+	zip.start_file("N00E010.hgt")
+	zip.write_file(Files.words([1, 2, 3, 4], true))
+	zip.close_file()
+	zip.close()
+	var packed := Files.words([5, 6, 7, 8], true).compress(FileAccess.COMPRESSION_GZIP)
+	var paths := [Files.path_of("west.zip"), Files.write("N00E013.hgt.gz", packed)]
+	for order: Array in [paths, [paths[1], paths[0]]]:
+		var map := CdlodHeightmap.from_files_with(order, {gap_height = -1})
+		check_equal(Files.heights_of(map), [1, 2, -1, 5, 6, 3, 4, -1, 7, 8])
+	check(is_nan(CdlodHeightmap.from_files(paths).get_sample(2, 0)))
+
+
+func test_a_vrt_is_the_join_of_its_sources() -> void:
+	var folder := "res://fixtures/elevation/"
+	var joined := CdlodHeightmap.from_files([folder + "lzw.tif", folder + "mask_beside.tif"])
+	for map in [CdlodHeightmap.load_file(folder + "joined.vrt"), CdlodHeightmap.from_files([folder + "joined.vrt"])]:
+		check_equal([Files.heights_of(map), map.cell_size], [Files.heights_of(joined), Vector2(30, 20)])
+	expect_error('"%slzw.tif" and "%sgrid.asc" are in different coordinate systems' % [folder, folder])
+	check_equal(CdlodHeightmap.from_files([folder + "joined.vrt", folder + "grid.asc"]), null)
+
+
 func test_a_bad_file_gives_one_error_with_its_path_and_cause() -> void:
 	var causes := {
 		Files.path_of("absent.png"): "there is no such file",

@@ -42,18 +42,18 @@ func test_text_grids_and_srtm_tiles_are_imported() -> void:
 func test_every_newer_format_is_imported() -> void:
 	for path in ["res://bands.bil", "res://points.xyz", "res://shades.pgm"]:
 		check_near(load(path).get_region(Rect2i(0, 0, 2, 2)), [1, 2, 3, 4], 0.0001, path)
-	check_equal(load("res://joined.vrt").get_region(Rect2i(0, 0, 5, 1)), [1, 2, -1, 1, 2])
+	check_equal(_map("joined.vrt").get_region(Rect2i(0, 0, 5, 1)), [1, 2, -1, 1, 2])
 
 
 func test_the_dock_gives_the_unit_of_heights() -> void:
-	check_near(load("res://feet.asc").get_sample(0, 0), 0.3048, 0.00001)
+	check_near(_map("feet.asc").get_sample(0, 0), 0.3048, 0.00001)
 
 
 func test_a_change_beside_a_map_imports_it_again() -> void:
-	check_equal(load("res://bands.bil").cell_size, Vector2(7, 7), "its .hdr changed")
-	check_equal(load("res://grid.asc").cell_size, Vector2(10000, 10000), "it gained a .prj")
-	check_equal(load("res://feet.asc").cell_size, Vector2(10, 10), "it lost its .prj")
-	check_equal(load("res://joined.vrt").get_sample(4, 1), 9, "its source changed")
+	check_equal(_map("bands.bil").cell_size, Vector2(7, 7), "its .hdr changed")
+	check_equal(_map("grid.asc").cell_size, Vector2(10000, 10000), "it gained a .prj")
+	check_equal(_map("feet.asc").cell_size, Vector2(10, 10), "it lost its .prj")
+	check_equal(_map("joined.vrt").get_sample(4, 1), 9, "its source changed")
 
 
 func test_an_archive_is_left_alone() -> void:
@@ -68,6 +68,10 @@ func test_an_imported_map_loads_on_a_thread() -> void:
 func test_a_uid_path_reaches_the_file() -> void:
 	var uid := ResourceUID.id_to_text(ResourceLoader.get_resource_uid("res://N00E010.hgt"))
 	check_equal(CdlodHeightmap.load_file(uid).get_sample(1, 1), 4)
+
+
+func _map(file: String) -> CdlodHeightmap:
+	return load("res://" + file)
 
 
 func _check_hills(map: CdlodHeightmap, tolerance: float) -> void:

@@ -3,12 +3,13 @@
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 
 use flate2::bufread::MultiGzDecoder;
+use glam::UVec2;
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use super::{Context, Decoder, Header, Input, Start, Whole, detect, open_bare};
+use super::{Context, Header, Input, Start, Whole, detect, hgt, open_bare};
 use crate::error::{Error, Result};
-use crate::files::{extension, file_name, without_extension};
+use crate::files::{extension, file_name, folder, without_extension};
 use crate::grid::Grid;
 use crate::pixels::Conversion;
 use crate::sidecars;
@@ -65,8 +66,11 @@ pub(super) fn open(input: &mut Input, packing: Packing, context: &mut Context) -
             member.open(input, &mut Context { name: &name, options, beside: &mut beside, is_whole: true })
         }
         Packing::Gzip => {
-            let name = gzip_member_name(input, context.name);
+            let mut name = gzip_member_name(input, context.name);
             let member = Member { index: None, length: gzip_member_length(input)? };
+            if hgt::is_tile_length(member.length) && !RANKS.concat().contains(&extension(&name).as_str()) {
+                name += ".hgt";
+            }
             member.open(input, &mut Context { name: &name, options, beside: context.beside, is_whole: true })
         }
     }
@@ -75,17 +79,18 @@ pub(super) fn open(input: &mut Input, packing: Packing, context: &mut Context) -
 impl Member {
     fn open(self, input: &mut Input, context: &mut Context) -> Result<Header> {
         if self.length > MOST_UNPACKED_BYTES {
-            return Err(too_large());
+            let cause = format!("the archive holds over {MOST_UNPACKED_BYTES} bytes; unpack it first");
+            return Err(Error::Unrecognised(cause));
         }
         let mut header = self.unpack(input, |unpacked| {
             let input = &mut BufReader::new(unpacked as _);
             let start = Start::read(input)?;
             open_bare(input, &start, context)
         })?;
-        let (size, inner): (_, Box<dyn Decoder>) = (header.size, header.decoder);
+        let (size, inner) = (header.size, header.decoder);
         header.decoder = Box::new(Whole(move |input: &mut Input, conversion: &Conversion| -> Result<Grid> {
             self.unpack(input, |unpacked| {
-                let window = Window::rect([0, 0].into(), size);
+                let window = Window::rect(UVec2::ZERO, size);
                 let grid = inner.decode(&mut BufReader::new(&mut *unpacked), conversion, &window)?;
                 unpacked.check_to_the_end().map(|()| grid)
             })
@@ -146,8 +151,7 @@ fn gzip_member_name(input: &mut Input, path: &str) -> String {
     let name = if extension(path) == "gz" { without_extension(path) } else { path };
     let decoder = MultiGzDecoder::new(input);
     match decoder.header().and_then(|header| header.filename()).filter(|_| extension(name).is_empty()) {
-        Some(stored) => format!("{}{}", crate::files::folder(path), file_name(&String::from_utf8_lossy(stored))),
-        None if extension(name).is_empty() && !name.is_empty() => format!("{name}.hgt"),
+        Some(stored) => format!("{}{}", folder(path), file_name(&String::from_utf8_lossy(stored))),
         None => name.to_owned(),
     }
 }
@@ -214,10 +218,6 @@ impl Seek for Unpacked<'_> {
         self.position = position.ok_or(io::ErrorKind::UnexpectedEof)?;
         Ok(self.position)
     }
-}
-
-fn too_large() -> Error {
-    Error::Unrecognised(format!("the archive holds over {MOST_UNPACKED_BYTES} bytes; unpack it first"))
 }
 
 fn explain(error: ZipError) -> Error {

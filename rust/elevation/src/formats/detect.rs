@@ -24,9 +24,12 @@ pub(super) fn open(input: &mut Input, start: &Start, context: &mut Context) -> R
             Photo::Bmp.open(input, context)
         }
         _ if dted::has_signature(head) => dted::open(start, context),
-        _ if ascii::has_signature(head) => ascii::open(input, length, context),
+        _ if ascii::has_signature(head) && extension(context.name) != "hdr" => ascii::open(input, length, context),
         _ => {
             foreign::refuse_stand_in(head)?;
+            if !is_headerless(context) && !context.options.describes_raw() {
+                foreign::refuse_by_signature(head)?;
+            }
             match labelled::open(input, length, context)? {
                 Some(header) => Ok(header),
                 None => open_by_name(input, start, context),
@@ -45,15 +48,18 @@ fn open_by_name(input: &mut Input, start: &Start, context: &Context) -> Result<H
     let (head, length) = (start.head.as_slice(), start.length);
     let mislabelled =
         |format| Err(Error::Unrecognised(format!("the file is named as {format}, but its content is not one")));
-    let extension = extension(context.name);
+    let (extension, is_described) = (extension(context.name), context.options.describes_raw());
+    if !is_described {
+        foreign::refuse_by_extension(&extension)?;
+    }
     match extension.as_str() {
         "hgt" => hgt::open(length, context),
         "raw" => raw::open(input, length, None, context),
         "r16" => raw::open(input, length, Some(SampleType::U16), context),
         "r32" => raw::open(input, length, Some(SampleType::F32), context),
         "tga" => Photo::Tga.open(input, context),
-        _ if Photo::is_netpbm(head) && !is_headerless(context) => Photo::Netpbm.open(input, context),
-        _ if let Some(dialect) = xyz::Dialect::of(head) => xyz::open(input, dialect, context),
+        _ if Photo::is_netpbm(head) && !is_described => Photo::Netpbm.open(input, context),
+        _ if let Some(dialect) = xyz::Dialect::of(head).filter(|_| !is_described) => xyz::open(input, dialect, context),
         "asc" => ascii::open(input, length, context),
         "png" => mislabelled("a PNG"),
         "jpg" | "jpeg" => mislabelled("a JPEG"),
@@ -61,18 +67,15 @@ fn open_by_name(input: &mut Input, start: &Start, context: &Context) -> Result<H
         "tif" | "tiff" => mislabelled("a TIFF"),
         "exr" => mislabelled("an OpenEXR picture"),
         "zip" | "gz" => mislabelled("an archive"),
-        _ if context.options.describes_raw() => raw::open(input, length, None, context),
+        _ if is_described => raw::open(input, length, None, context),
         "bmp" => mislabelled("a BMP"),
         "pgm" => mislabelled("a PGM"),
         "dt0" | "dt1" | "dt2" => mislabelled("a DTED tile"),
-        "xyz" => mislabelled("a list of points, each a line of x, y and height"),
+        "xyz" | "csv" => mislabelled("a list of points (x, y and height on each line, with no thousands separators)"),
         _ if labelled::EXTENSIONS.contains(&extension.as_str()) => Err(Error::Unrecognised(format!(
             "a .{extension} file needs the .hdr file that came with it, under the same name and in the same folder"
         ))),
-        _ => {
-            foreign::refuse_other_format(head, &extension)?;
-            open_by_length(input, start, context)
-        }
+        _ => open_by_length(input, start, context),
     }
 }
 

@@ -61,13 +61,21 @@ pub(super) fn refuse_stand_in(head: &[u8]) -> Result<()> {
     Err(Error::Unrecognised(cause.to_owned()))
 }
 
-pub(super) fn refuse_other_format(head: &[u8], extension: &str) -> Result<()> {
-    let by_signature = FORMATS.iter().find(|(_, _, starts, _)| starts.iter().any(|start| head.starts_with(start)));
-    match by_signature.or_else(|| FORMATS.iter().find(|(.., extensions)| extensions.contains(&extension))) {
-        Some((name, advice, ..)) => Err(Error::Unrecognised(format!("the {name} format is not supported{advice}"))),
-        None if ["hdr", "prj", "tfw"].contains(&extension) => Err(Error::Unrecognised(format!(
+pub(super) fn refuse_by_signature(head: &[u8]) -> Result<()> {
+    refuse(|(_, _, starts, _)| starts.iter().any(|start| head.starts_with(start)))
+}
+
+pub(super) fn refuse_by_extension(extension: &str) -> Result<()> {
+    if ["hdr", "prj", "tfw"].contains(&extension) {
+        return Err(Error::Unrecognised(format!(
             "a .{extension} file only describes a map; load the file of the same name that holds the heights"
-        ))),
-        None => Ok(()),
+        )));
     }
+    refuse(|(.., extensions)| extensions.contains(&extension))
+}
+
+fn refuse(is_it: impl Fn(&&Format) -> bool) -> Result<()> {
+    let error =
+        |(name, advice, ..): &Format| Error::Unrecognised(format!("the {name} format is not supported{advice}"));
+    FORMATS.iter().find(is_it).map(error).map_or(Ok(()), Err)
 }

@@ -41,7 +41,7 @@ struct Label {
 pub(super) fn open(input: &mut Input, length: u64, context: &mut Context) -> Result<Option<Header>> {
     let (options, extension) = (context.options, extension(context.name));
     // Text and pictures may share a name with a grid, and so with its header.
-    let is_other = ["hgt", "asc", "xyz", "csv", "txt", "tga", "pgm", "prj"].contains(&extension.as_str());
+    let is_other = ["hgt", "asc", "xyz", "csv", "txt", "tga", "pgm", "prj", "hdr"].contains(&extension.as_str());
     if is_other || options.size.is_some() || options.sample_type.is_some() {
         return Ok(None);
     }
@@ -60,7 +60,13 @@ pub(super) fn open(input: &mut Input, length: u64, context: &mut Context) -> Res
         Some(order) => order,
         None => raw::smoother_order(input, &flat, size)?,
     };
-    let values = if options.gives_height_range() { Values::usual_for(flat.sample_type) } else { Values::Heights };
+    let values = match flat.sample_type.white() {
+        // `gdal_translate -of ENVI -scale` is the usual way to make a game's RAW file.
+        Some(white) if options.gives_height_range() || ["raw", "r16"].contains(&extension.as_str()) => {
+            Values::Picture { white }
+        }
+        _ => Values::Heights,
+    };
     Ok(Some(Header::new(size, values, label.description, flat)))
 }
 

@@ -66,7 +66,7 @@ pub(crate) enum Values {
         black: f64,
         white: f64,
     },
-    /// Shades from zero, in a format that is made for pictures.
+    /// Shades from zero, in a format that is made for pictures or games.
     Picture {
         white: f64,
     },

@@ -77,7 +77,7 @@ pub(super) fn number(word: &[u8]) -> Option<f64> {
     word.parse().ok().or_else(|| {
         let word = word.trim_end_matches(',').to_ascii_lowercase();
         match word.trim_start_matches('-') {
-            "null" | "na" | "*" | "nan(ind)" | "1.#qnan" | "1.#ind" | "1.#inf" => Some(f64::NAN),
+            "null" | "na" | "n/a" | "#n/a" | "*" | "nan(ind)" | "1.#qnan" | "1.#ind" | "1.#inf" => Some(f64::NAN),
             _ => word.replace(',', ".").replace('d', "e").parse().ok(),
         }
     })

@@ -38,11 +38,12 @@ pub(super) struct Dialect {
 }
 
 impl Dialect {
-    /// None unless `head` is text in which a line has three numbers.
+    /// None unless `head` is text in which a line has three numbers, and no ESRI grid with a fault in its header.
     pub fn of(head: &[u8]) -> Option<Self> {
         let mut text = Vec::new();
         decoded(head).read_to_end(&mut text).ok()?;
-        if text.iter().any(|&byte| byte < b'\t') {
+        let is_binary = text.iter().any(|&byte| byte < b'\t') || !text.iter().any(|byte| b"\r\n".contains(byte));
+        if is_binary || text.windows(5).any(|word| word.eq_ignore_ascii_case(b"ncols")) {
             return None;
         }
         let dialects = SEPARATORS.into_iter().filter_map(|separator| Self::with_separator(&text, separator));
@@ -50,8 +51,9 @@ impl Dialect {
     }
 
     fn with_separator(text: &[u8], separator: u8) -> Option<Self> {
-        let mut named = [None; 3];
-        for (titles, record) in records(text, separator).byte_records().map_while(Result::ok).enumerate() {
+        // A line of two numbers is a point with a fault or with no height, and must not pass for a title.
+        let (mut named, mut titles) = ([None; 3], 0);
+        for (index, record) in records(text, separator).byte_records().map_while(Result::ok).enumerate() {
             let is_number = |&(_, field): &(usize, &[u8])| number(field).is_some();
             let numbers: Vec<usize> =
                 fields(&record, separator).enumerate().filter(is_number).map(|(at, _)| at).collect();
@@ -59,6 +61,9 @@ impl Dialect {
                 let found =
                     COLUMN_NAMES.map(|names| fields(&record, separator).position(|field| is_named(field, names)));
                 named = if found[0].and(found[1]).is_some() { found } else { named };
+                if numbers.len() < 2 || fields(&record, separator).count() != 3 {
+                    titles = index + 1;
+                }
                 continue;
             };
             let fields = match named {
@@ -69,7 +74,10 @@ impl Dialect {
                     [x, y, z.filter(|z| numbers.contains(z)).unwrap_or(next)]
                 }
                 _ if third - first == 2 => [first, second, third],
-                _ => continue,
+                _ => {
+                    titles = index + 1;
+                    continue;
+                }
             };
             return Some(Self { separator, titles, fields });
         }
@@ -86,16 +94,23 @@ impl Dialect {
                 continue;
             }
             let line = record.position().map_or(0, csv::Position::line);
-            let coordinate = |axis: usize| match fields(&record, self.separator).nth(self.fields[axis]) {
-                Some([]) if axis == 2 => Ok(f64::NAN),
-                Some(field) => number(field)
-                    .filter(|value| axis == 2 || value.abs() < 1e15)
-                    .ok_or_else(|| complain(line, field, "is not a number")),
-                None => Err(Error::Damaged(format!("line {line} lacks one of x, y and the height"))),
-            };
-            visit(DVec3::new(coordinate(0)?, coordinate(1)?, coordinate(2)?), line)?;
+            visit(self.point(&record, line)?, line)?;
         }
         Ok(())
+    }
+
+    fn point(self, record: &ByteRecord, line: u64) -> Result<DVec3> {
+        let [Some(x), Some(y), Some(height)] = self.fields.map(|at| fields(record, self.separator).nth(at)) else {
+            return Err(Error::Damaged(format!("line {line} lacks one of x, y and the height")));
+        };
+        let with = |mark| [x, y, height].into_iter().find(|field| field.iter().rev().skip(1).any(|&byte| byte == mark));
+        if let Some(field) = with(b',').filter(|_| with(b'.').is_some()) {
+            return Err(complain(line, field, "has a comma, beside a number with a decimal point"));
+        }
+        let fault = |field| complain(line, field, "is not a number");
+        let coordinate = |field| number(field).filter(|value| value.abs() < 1e15).ok_or_else(|| fault(field));
+        let height = number(height).or(height.is_empty().then_some(f64::NAN)).ok_or_else(|| fault(height))?;
+        Ok(DVec3::new(coordinate(x)?, coordinate(y)?, height))
     }
 }
 

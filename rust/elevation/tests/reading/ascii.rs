@@ -107,3 +107,25 @@ fn faults_are_named_with_their_line() {
     }
     assert_refused("ncols 1 nrows 3 1 2 3", "grid.asc", &Options::default(), &["1 x 3", "at least 2 x 2"]);
 }
+
+#[test]
+fn the_usual_marker_counts_unless_another_is_named() {
+    let grid = |key| read(format!("ncols 2 nrows 2 {key} -9999 1 2 3"), "", &with_holes());
+    assert_heights(&grid(""), &[f64::NAN, 1.0, 2.0, 3.0], 0.0);
+    assert_heights(&grid("nodata_value 3"), &[-9999.0, 1.0, 2.0, f64::NAN], 0.0);
+}
+
+#[test]
+fn arcinfo_counts_the_units_in_a_metre() {
+    let map = at("xllcorner 5e5 yllcorner 4e6 cellsize 1", Some("Projection UTM\nZone 11\nUnits 3.2808\nZunits 100"));
+    assert_cell_size(&map, 0.3048, 0.3048);
+    assert_heights(&map, &[0.1; 4], 1e-7);
+}
+
+#[test]
+fn only_a_doubtful_guess_of_the_units_is_warned_of() {
+    let warnings = |cell| at(&format!("xllcorner 10 yllcorner 20 cellsize {cell}"), None).warnings.concat();
+    assert_eq!([warnings(0.001), warnings(30.0)], ["", ""]);
+    assert!(warnings(0.1).contains("as degrees") && warnings(0.1).contains("`cell_size`"));
+    assert!(warnings(0.5).contains("as metres"));
+}

@@ -122,3 +122,44 @@ fn a_marker_matches_however_many_digits_it_is_given() {
         assert_heights(&read(tiff.write(), "geo.tif", &Options::default()), &[1.0; 4], 0.0);
     }
 }
+
+#[test]
+fn cells_in_feet_with_no_unit_of_height_are_warned_of_until_the_option_gives_one() {
+    let file = ground().placed([1.0, 1.0], [6.5e6, 1.9e6], &[PROJECTED, (3072, 2229)]).write();
+    assert!(read(&file, "", &Options::default()).warnings.concat().contains("`height_unit`"));
+    let map = read(&file, "", &options(|options| options.height_unit = Some(0.3048)));
+    assert_heights(&map, &scaled(&HEIGHTS, 0.3048), 1e-6);
+    assert_eq!(map.warnings, [""; 0]);
+}
+
+#[test]
+fn depths_are_negative_heights() {
+    for (code, metres) in [(5715, -1.0), (6357, -1.0), (8051, -0.3048), (5714, 1.0)] {
+        let tiff = ground().placed([1.0, 1.0], [5e5, 5e5], &[PROJECTED, (4096, code)]);
+        assert_heights(&load(tiff), &scaled(&HEIGHTS, metres), 1e-6);
+    }
+    for vertical in
+        [r#"VERTCS["a",PARAMETER["Direction",-1.0]]"#, r#"VERTCRS["a",CS[vertical,1],AXIS["depth (D)",down]]"#]
+    {
+        let described = options(|options| options.projection = Some(vertical.to_owned()));
+        assert_heights(&read(ground().write(), "", &described), &scaled(&HEIGHTS, -1.0), 0.0);
+    }
+}
+
+#[test]
+fn mercator_has_its_true_scale_under_every_name() {
+    let at_sixty = |code, north| ground().placed([10.0, 10.0], [0.0, north], &[PROJECTED, (3072, code)]);
+    for code in [3785, 102_100_u32 as u16, 900_913_u32 as u16] {
+        assert_cell_size(&load(at_sixty(code, 8_399_738.0)), 5.0, 5.0);
+    }
+    let cited = at_sixty(32767, 8_399_738.0).with(34737, Field::Text("WGS_1984_Web_Mercator|".into()));
+    assert_cell_size(&load(cited), 5.0, 5.0);
+    assert_cell_size(&load(at_sixty(3395, 8_362_698.0)), 5.0126, 5.0126);
+}
+
+#[test]
+fn degrees_on_another_body_have_its_radius() {
+    let keys = vec![1, 1, 0, 3, 1024, 0, 1, 2, 2048, 0, 1, 32767, 2057, 34736, 1, 0];
+    let moon = ground().placed([0.01, 0.01], [10.0, 60.01], &[]).with(34735, Field::Shorts(keys));
+    assert_cell_size(&load(moon.with(34736, Field::Doubles(vec![1_737_400.0]))), 151.617, 303.234);
+}

@@ -112,7 +112,7 @@ fn a_signature_outranks_the_name() {
     for (name, file) in write::one_of_each(17, &whole_hills(17, 17, 0.0, 255.0)) {
         let expected = read(&file, name, &Options::default());
         assert_eq!(read(&file, &name.to_uppercase(), &Options::default()), expected, "{name}");
-        if ![".hgt", ".gz", ".r16", ".r32"].iter().any(|ending| name.ends_with(ending)) {
+        if ![".hgt", ".gz", ".r16", ".r32", ".tga", ".pgm", ".xyz"].iter().any(|ending| name.ends_with(ending)) {
             for other in ["", "a.png", "a.tif", "a.raw", "a.hgt", "a.txt"] {
                 assert_eq!(read(&file, other, &Options::default()), expected, "{name} as {other}");
             }
@@ -142,4 +142,55 @@ fn impossible_options_are_refused() {
         assert_refused(&file, "", &options(|options| options.cell_size = Some([1.0, bad].into())), &["`cell_size`"]);
     }
     assert_refused(&file, "", &options(|options| options.height_range.y = f32::NAN), &["`height_range`"]);
+}
+
+#[test]
+fn a_square_of_bytes_is_eight_bit_unless_it_is_plainly_of_wider_samples() {
+    for (side, name) in [(65, "a.raw"), (65, ""), (64, "a.raw")] {
+        let shades = whole_hills(side, side, 0.0, 255.0);
+        assert_heights(
+            &read(raw(&shades, U8, Little), name, &Options::default()),
+            &scaled(&shades, 100.0 / 255.0),
+            1e-4,
+        );
+    }
+    for file in [raw(&hills(32, 32, 0.0, 900.0), F32, Little), raw(&hills(64, 32, 0.0, 6000.0), U16, Little)] {
+        assert_refused(file, "a.raw", &Options::default(), &["4096 bytes", "`sample_type`", "64 x 32"]);
+    }
+}
+
+#[test]
+fn a_far_northern_srtm_tile_has_half_the_columns() {
+    let map = read([0, 9].repeat(1801 * 3601), "N60E010.hgt", &with_holes());
+    assert_eq!(map.size, UVec2::new(1801, 3601));
+    assert_cell_size(&map, 30.454, 30.87);
+}
+
+#[test]
+fn dted_runs_by_column_from_the_south_with_a_sign_and_a_magnitude() {
+    let file = write::dted((3, 2), &[1.0, -2.0, 3000.0, -32_767.0, 0.0, -400.0]);
+    let labelled = [format!("{:80}{:80}", "VOL1", "HDR1").into_bytes(), file.clone()].concat();
+    for file in [file, labelled] {
+        let map = read(file, "", &with_holes());
+        assert_heights(&map, &[1.0, -2.0, 3000.0, f64::NAN, 0.0, -400.0], 0.0);
+        assert_cell_size(&map, 92.78, 92.61);
+        let south_east = map.location.unwrap().to_geo([2.0, 1.0].into()).unwrap();
+        assert!(south_east.abs_diff_eq([-60.0, 10.5 + 12.0 / 3600.0].into(), 1e-9), "{south_east}");
+    }
+}
+
+#[test]
+fn a_format_that_is_not_read_is_named_with_no_advice_about_raw() {
+    let files: [(&[u8], _, _); 6] = [
+        (b"CDF\x01\0\0", "", "NetCDF"),
+        (b"EHFA_HEADER_TAG\0", "a.img", "ERDAS"),
+        (b"DSAA\n2 2\n0 1\n0 1\n0 9\n1 2 3 4\n", "a.grd", "Surfer"),
+        (b"LASF\0\0", "a.bin", "point cloud"),
+        (b"   quad 1 2 3 4\n", "a.dem", "USGS DEM"),
+        (b"\0\0\0\0\0\0\0\0", "a.flt", ".hdr"),
+    ];
+    for (file, name, format) in files {
+        let message = crate::try_read(file, name, &Options::default()).unwrap_err().to_string();
+        assert!(message.contains(format) && !message.contains("sample_type"), "{message}");
+    }
 }

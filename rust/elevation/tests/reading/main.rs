@@ -1,6 +1,8 @@
 //! Every format and form, on small files that the tests write.
 
+mod archives;
 mod ascii;
+mod beside;
 mod folder;
 mod geo;
 mod headerless;
@@ -13,6 +15,7 @@ mod pictures;
 mod tiffs;
 mod windows;
 mod write;
+mod xyz;
 
 use std::io::Cursor;
 

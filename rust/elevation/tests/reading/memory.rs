@@ -48,6 +48,9 @@ fn claiming(side: u16) -> Vec<(&'static str, Vec<u8>)> {
         ("a.exr", exr),
         ("a.jpg", patched(write::jpeg((5, 3), &zeros), &[0, 3, 0, 5], &side.to_be_bytes().repeat(2))),
         ("a.asc", format!("ncols {side} nrows {side} cellsize 1 0 0 0").into_bytes()),
+        ("a.bmp", patched(write::bmp((5, 3), &zeros), &[5, 0, 0, 0, 3, 0, 0, 0], &long.to_le_bytes().repeat(2))),
+        ("a.tga", patched(write::tga((5, 3), &zeros), &[5, 0, 3, 0], &side.to_le_bytes().repeat(2))),
+        ("a.pgm", write::pgm((side.into(), side.into()), 255, &zeros)),
         ("a.raw", vec![0; 8]),
     ]
 }

@@ -2,11 +2,12 @@
 //!
 //! For a longer hunt, set `QUADLAND_MUTATIONS` to the number of mutants of each file.
 
-use std::panic::catch_unwind;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use fastrand::Rng;
-use quadland_elevation::Options;
+use quadland_elevation::{Elevation, Error, Location, Options};
 
+use crate::folder::Folder;
 use crate::write::{self, Field, Tiff};
 use crate::{read, try_read, whole_hills};
 
@@ -39,28 +40,62 @@ fn mutate(file: &mut Vec<u8>, random: &mut Rng) {
     }
 }
 
-fn is_refused_or_sound(file: &[u8], name: &str) -> bool {
-    let Ok(map) = try_read(file, name, &Options::default()) else { return true };
+/// The files that GDAL wrote, by name.
+fn fixtures() -> Vec<(String, Vec<u8>)> {
+    let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/fixtures/elevation")).unwrap();
+    let read =
+        |entry: std::fs::DirEntry| (entry.file_name().into_string().unwrap(), std::fs::read(entry.path()).unwrap());
+    let is_ours = |name: &str| [".gdignore", "expected.json", "write.py"].contains(&name);
+    folder.map(|entry| read(entry.unwrap())).filter(|(name, _)| !is_ours(name)).collect()
+}
+
+fn is_refused_or_sound(result: Result<Elevation, Error>) -> bool {
+    let Ok(map) = result else { return true };
+    let is_stable = |location: &Location| {
+        location.to_geo([1.0, 1.0].into()).map(|geo| location.to_sample(geo));
+        Location::from_text(&location.to_text()).is_ok_and(|again| again == *location)
+    };
     map.size.min_element() >= 2
         && map.heights.len() == map.size.element_product() as usize
         && map.heights.iter().all(|height| height.abs() <= 1e30)
+        && map.location.as_ref().is_none_or(is_stable)
         && map.cell_size.is_none_or(|cell| cell.is_finite() && cell.min_element() > 0.0)
+}
+
+/// The seeds of the mutants of `original` that `load` mishandles. `share` is of the usual number of mutants.
+fn failures(original: &[u8], share: f64, load: impl Fn(&[u8]) -> Result<Elevation, Error>) -> Vec<u64> {
+    let count = std::env::var("QUADLAND_MUTATIONS").map_or(1500, |count| count.parse().expect("a number of mutants"));
+    let fails = |&seed: &u64| {
+        let (mut file, mut random) = (original.to_vec(), Rng::with_seed(seed));
+        (0..random.u8(1..5)).for_each(|_| mutate(&mut file, &mut random));
+        !catch_unwind(AssertUnwindSafe(|| is_refused_or_sound(load(&file)))).unwrap_or(false)
+    };
+    (0..(f64::from(count) * share) as u64).filter(fails).collect()
 }
 
 #[test]
 fn mutants_are_refused_or_sound() {
-    let count = std::env::var("QUADLAND_MUTATIONS").map_or(1500, |count| count.parse().expect("a number of mutants"));
-    let mut failures = Vec::new();
     for (name, original) in originals() {
-        for seed in 0..count {
-            let (mut file, mut random) = (original.clone(), Rng::with_seed(seed));
-            (0..random.u8(1..5)).for_each(|_| mutate(&mut file, &mut random));
-            if !catch_unwind(|| is_refused_or_sound(&file, name)).unwrap_or(false) {
-                failures.push((name, seed));
-            }
-        }
+        assert_eq!(failures(&original, 1.0, |file| try_read(file, name, &Options::default())), [0; 0], "{name}");
     }
-    assert_eq!(failures, []);
+}
+
+#[test]
+fn mutants_of_gdals_files_and_of_those_beside_them_are_refused_or_sound() {
+    let files = fixtures();
+    for (name, original) in &files {
+        let folder = files.iter().fold(Folder::default(), |folder, (name, file)| folder.with(name, file));
+        let is_beside = |name: &str| [".hdr", ".prj", ".tfw", ".xml", ".msk"].iter().any(|end| name.ends_with(end));
+        let is_the_map = |other: &&String| other.split('.').next() == name.split('.').next() && !is_beside(other);
+        let map = files.iter().map(|(name, _)| name).find(is_the_map).unwrap();
+        folder.load(map, &Options::default());
+        // A vast map may be right, but takes too long to try.
+        let load = |file: &[u8]| match folder.clone().with(name, file).raster(map, &Options::default())? {
+            raster if raster.size().as_u64vec2().element_product() > 1 << 20 => Err(Error::TooLarge(0, 0)),
+            raster => raster.into_elevation(),
+        };
+        assert_eq!(failures(original, 0.5, load), [0; 0], "{name}");
+    }
 }
 
 #[test]
@@ -69,10 +104,15 @@ fn a_cut_at_any_byte_is_noticed() {
         let whole = read(&file, name, &Options::default());
         for length in 0..file.len() {
             let Ok(map) = try_read(&file[..length], name, &Options::default()) else { continue };
-            // Nothing can show that bare samples stop at a smaller square, or that a text lost its last digits.
+            // Nothing can show that bare samples stop at a smaller square, that a text lost its last digits, or
+            // that a list had more points.
             let is_smaller_square = [".hgt", ".r16", ".r32"].iter().any(|end| name.ends_with(end)) && map.size.x < 19;
             let is_in_last_number = name.ends_with(".asc") && !file[length..].contains(&b' ');
-            assert!(map == whole || is_smaller_square || is_in_last_number, "{name} cut to {length} bytes was misread");
+            let is_fewer_points = name.ends_with(".xyz");
+            assert!(
+                map == whole || is_smaller_square || is_in_last_number || is_fewer_points,
+                "{name} cut to {length} bytes was misread"
+            );
         }
     }
 }

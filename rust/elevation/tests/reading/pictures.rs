@@ -169,3 +169,32 @@ fn decoded_pixels_follow_the_same_rules() {
     assert!(convert(&[0.0; 3], SampleType::U8, 1).is_err());
     assert!(convert(&[], SampleType::U8, 0).is_err());
 }
+
+#[test]
+fn bmp_tga_and_pgm_by_name_or_by_content() {
+    let shades = whole_hills(21, 10, 0.0, 255.0);
+    let grey_as_rgb = with_bands(&shades, |shade| [shade; 3]);
+    let files = [
+        ("a.bmp", write::bmp((21, 10), &shades)),
+        ("a.BMP", write::bmp((21, 10), &grey_as_rgb)),
+        ("a.tga", write::tga((21, 10), &shades)),
+        ("a.tga", write::tga((21, 10), &with_bands(&shades, |shade| [shade, shade, shade, 0.0]))),
+        ("a.pgm", write::pgm((21, 10), 255, &shades)),
+    ];
+    for (name, file) in files {
+        for name in [name, ""] {
+            assert_heights(&read(&file, name, &Options::default()), &scaled(&shades, 100.0 / 255.0), 1e-4);
+        }
+    }
+}
+
+#[test]
+fn a_pgm_chooses_its_own_white() {
+    for white in [100, 1000, 65_535] {
+        let shades = whole_hills(21, 10, 0.0, white.into());
+        let words: String = shades.iter().map(|shade| format!("{shade} ")).collect();
+        for file in [write::pgm((21, 10), white, &shades), format!("P2\n# made\n21 10\n{white}\n{words}").into()] {
+            assert_heights(&read(file, "a.pgm", &Options::default()), &scaled(&shades, 100.0 / f64::from(white)), 1e-5);
+        }
+    }
+}

@@ -137,3 +137,29 @@ fn forms_that_are_not_read_are_named() {
     refused(tiff.clone().with(258, Field::Shorts(vec![40])), &["40-bit", "not supported"]);
     refused(tiff.with(256, Field::Longs(vec![3])), &["fewer samples than the header says"]);
 }
+
+#[test]
+fn a_mask_or_an_alpha_band_marks_missing_samples() {
+    let heights = whole_hills(37, 21, 0.0, 900.0);
+    let opacity = |height: f64| if height < 400.0 { 0.0 } else { 1.0 };
+    let expected: Vec<f64> = heights.iter().map(|&height| if height < 400.0 { f64::NAN } else { height }).collect();
+    for chunking in CHUNKINGS {
+        let mask =
+            Tiff { chunking, photometric: 4, ..Tiff::new(SIZE, U8, &with_bands(&heights, |height| [opacity(height)])) };
+        let mask = Some(Box::new(mask.with(254, Field::Longs(vec![4]))));
+        let overview = Tiff { next_image: mask, ..Tiff::new((4, 2), I16, &[1.0; 8]).with(254, Field::Longs(vec![1])) };
+        let masked = Tiff { next_image: Some(Box::new(overview)), ..Tiff::new(SIZE, I16, &heights) };
+        let bands = Tiff::new(SIZE, F32, &with_bands(&heights, |height| [height, 0.0, opacity(height)]));
+        let clear = Tiff { chunking, ..bands.with(338, Field::Shorts(vec![0, 2])) };
+        for tiff in [masked, Tiff { is_planar: true, ..clear.clone() }, clear] {
+            assert_heights(&read(tiff.write(), "a.tif", &with_holes()), &expected, 0.0);
+        }
+    }
+}
+
+#[test]
+fn fewer_bits_have_a_lower_white() {
+    let packed = Tiff::new((3, 2), U8, &[0x0f, 0x50, 0, 0, 0, 0].map(f64::from));
+    let packed = packed.with(258, Field::Shorts(vec![4])).write();
+    assert_heights(&read(packed, "a.tif", &Options::default()), &[0.0, 100.0, 100.0 / 3.0, 0.0, 0.0, 0.0], 1e-5);
+}

@@ -17,7 +17,7 @@ with a game that uses the addon.
 The `godot` crates are under the Mozilla Public License 2.0, which is at <https://mozilla.org/MPL/2.0/>. It covers their
 own files, whose source is at the address in the table, and asks nothing of a game's code.
 
-The codes by which a GeoTIFF's units are recognised are from the EPSG Geodetic Parameter Dataset, which IOGP owns.
+The definitions of coordinate systems are from the EPSG Geodetic Parameter Dataset, which IOGP owns.
 
 | Crate | Licence | Authors | Source |
 | --- | --- | --- | --- |

@@ -6,7 +6,9 @@ use std::io::{Cursor, Write};
 
 use exr::prelude::{AnyChannel, AnyChannels, FlatSamples, Image, WritableImage, f16};
 use flate2::write::{GzEncoder, ZlibEncoder};
+use image::codecs::bmp::BmpEncoder;
 use image::codecs::jpeg::JpegEncoder;
+use image::codecs::tga::TgaEncoder;
 use image::codecs::webp::WebPEncoder;
 use image::{ExtendedColorType, ImageEncoder};
 use png::{BitDepth, ColorType, Info};
@@ -105,6 +107,43 @@ pub fn webp(size: Size, values: &[f64]) -> Vec<u8> {
     file
 }
 
+pub fn bmp(size: Size, values: &[f64]) -> Vec<u8> {
+    let mut file = Vec::new();
+    encode(BmpEncoder::new(&mut file), size, values);
+    file
+}
+
+pub fn tga(size: Size, values: &[f64]) -> Vec<u8> {
+    let mut file = Vec::new();
+    encode(TgaEncoder::new(&mut file), size, values);
+    file
+}
+
+pub fn pgm((columns, rows): Size, white: u16, values: &[f64]) -> Vec<u8> {
+    let samples = raw(values, if white > 255 { SampleType::U16 } else { SampleType::U8 }, ByteOrder::Big);
+    [format!("P5\n{columns} {rows}\n{white}\n").into_bytes(), samples].concat()
+}
+
+/// From 60 degrees south and 10.5 east, with cells of 6 by 3 seconds.
+pub fn dted((columns, rows): Size, heights: &[f64]) -> Vec<u8> {
+    let label = format!("UHL10103000E0600000S00600030{:19}{columns:04}{rows:04}", "");
+    let mut file = format!("{label:3428}").into_bytes();
+    for column in 0..columns {
+        file.extend([0xaa, 0, 0, 0, 0, 0, 0, 0]);
+        for height in (0..rows).rev().map(|row| heights[row * columns + column]) {
+            file.extend((height.abs() as u16 | u16::from(height < 0.0) << 15).to_be_bytes());
+        }
+        file.extend([0; 4]);
+    }
+    file
+}
+
+pub fn xyz(columns: usize, heights: &[f64]) -> String {
+    let line =
+        |(index, height)| format!("{} {} {height}\n", 500_000 + index % columns * 2, 4_000_000 - index / columns * 2);
+    heights.iter().enumerate().map(line).collect()
+}
+
 fn encode(encoder: impl ImageEncoder, (columns, rows): Size, values: &[f64]) {
     use ExtendedColorType::{L8, La8, Rgb8, Rgba8};
     let color = [L8, La8, Rgb8, Rgba8][values.len() / (columns * rows) - 1];
@@ -166,6 +205,11 @@ pub fn one_of_each(side: usize, heights: &[f64]) -> Vec<(&'static str, Vec<u8>)>
         ("interlaced.png", png_with(size, ColorType::Rgba, BitDepth::Sixteen, &rgba, |info| info.interlaced = true)),
         ("photo.jpg", jpeg(size, &rgb)),
         ("lossless.webp", webp(size, &rgba)),
+        ("palette.bmp", bmp(size, heights)),
+        ("runs.tga", tga(size, &rgb)),
+        ("words.pgm", pgm(size, 1000, heights)),
+        ("tile.dt1", dted(size, heights)),
+        ("points.xyz", xyz(side, heights).into_bytes()),
         ("one_strip.tif", tiff(SampleType::F64, &rgba, |_| ())),
         ("lzw.tif", tiff(SampleType::I16, heights, |tiff| (tiff.compression, tiff.predictor) = (5, 2))),
         ("zstd.tif", tiff(SampleType::F32, heights, |tiff| (tiff.compression, tiff.predictor) = (50000, 3))),
