@@ -2,7 +2,7 @@ extends Node
 ## One menu over the demo's pages. It shows the open page's keys and statistics, and hands a heightmap that is
 ## dropped on the window to the terrain pages.
 
-const PAGES: Array[String] = ["flyover", "walk", "quadtree", "carve", "octree", "balls", "shooting_range"]
+const PAGES: Array[String] = ["flyover", "walk", "quadtree", "carve", "octree", "balls", "horde", "shooting_range"]
 
 var page: Node
 var _heightmap: CdlodHeightmap

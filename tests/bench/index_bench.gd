@@ -1,11 +1,14 @@
 extends Benchmark
-## SpatialIndex2D against PhysicsServer2D, both holding the same evenly spread circles.
+## SpatialIndex2D against PhysicsServer2D, both holding the same evenly spread circles, and its batch calls
+## against its own slower ways.
 
 const RADIUS := 4.0
 const QUERY_RADIUS := 30.0
 const RAY_LENGTH := 1000.0
 const QUERIES := 2000
 const HITS := 8
+const BULLETS := 5000
+const PIERCED := 5
 const ROUNDS := 5
 
 var _index := SpatialIndex2D.new()
@@ -26,8 +29,8 @@ func bench_against_the_physics_server() -> void:
 	_fill_physics_server()
 	await physics_frames(2)
 	_state = PhysicsServer2D.space_get_direct_state(_space)
-	_race("query_ball, against intersect_shape", _query_ball, _intersect_shape, 10.0)
-	_race("raycast, against intersect_ray", _raycast, _intersect_ray, 8.0)
+	_race("query_ball, against intersect_shape", _query_ball, _intersect_shape, 14.0)
+	_race("raycast, against intersect_ray", _raycast, _intersect_ray, 10.0)
 	_race("8 hits of iter_ray, against intersect_ray with exclusions", _iter_ray, _intersect_ray_repeatedly, 4.0)
 	_race_moves()
 	for rid: RID in _bodies + [_circle, _probe, _space]:
@@ -42,13 +45,61 @@ func bench_a_million_circles() -> void:
 		report_limit("1,000,000 circles: " + job[0], best_usec(job[1]) / QUERIES, "µs")
 
 
+func bench_piercing_bullets() -> void:
+	_scatter(100_000)
+	var from := _centers.slice(0, BULLETS)
+	var to := from.duplicate()
+	for i: int in BULLETS:
+		from[i] += Vector2(7.0, 7.0)
+		to[i] = from[i] + _directions[i % QUERIES] * 200.0
+	var ours := func() -> int: return _index.pierce_many(from, to, PIERCED).ids.size()
+	var rival := func() -> int:
+		var found := PackedInt64Array()
+		for i: int in BULLETS:
+			var left := PIERCED
+			for hit: RayHit2D in _index.iter_ray(from[i], to[i] - from[i], from[i].distance_to(to[i]), -1, 0.0, true):
+				found.append(hit.id)
+				left -= 1
+				if left == 0:
+					break
+		return found.size()
+	check_equal(ours.call(), rival.call())
+	var best := _take_turns(ours, rival) / 1e3
+	report("5,000 bullets by pierce_many, against iter_ray loops", best.x, best.y, "ms", 8.0)
+
+
+func bench_a_crowd() -> void:
+	_scatter(10_000)
+	var restore := _index.restore.bind(_index.snapshot())
+	for job: Array in [["snapshot", _index.snapshot], ["restore", restore]]:
+		var best := _take_turns(job[1], _index.set_balls.bind(_centers, [RADIUS]))
+		report(job[0] + " of 10,000, against set_balls", best.x, best.y, "µs", 0.5)
+	var ids := _index.get_ids()
+	for i: int in 60:
+		_index.add_oriented_box(Transform2D(i, _origins[i]), Vector2(160.0, 16.0), 2)
+	var motions := _centers.duplicate()
+	for i: int in ids.size():
+		motions[i] = _centers[i].direction_to(Vector2(1000.0, 1000.0))
+	for stage: String in ["loose", "packed"]:
+		var times := _take_turns(_index.move_crowd.bind(ids, motions, 2, 1), _index.separation.bind(ids)) / 1e3
+		report("move_crowd of 10,000, %s, against separation" % stage, times.x, times.y, "ms", 0.5)
+		for _frame: int in 600:
+			check_equal(_index.move_crowd(ids, motions, 2, 1).size(), ids.size())
+
+
+## The best times of the two, in microseconds.
+func _take_turns(ours: Callable, rival: Callable) -> Vector2:
+	var best := Vector2.INF
+	for _round: int in ROUNDS:
+		best = best.min(Vector2(best_usec(ours, 3), best_usec(rival, 3)))
+	return best
+
+
 ## Each job sums its answers. The server works in single precision, so it may differ on a few grazes.
 func _race(job: String, ours: Callable, rival: Callable, target: float) -> void:
 	var answer: float = ours.call()
 	check_near(rival.call(), answer, answer * 0.005, job)
-	var best := Vector2.INF
-	for _round: int in ROUNDS:
-		best = best.min(Vector2(best_usec(ours, 3), best_usec(rival, 1)))
+	var best := _take_turns(ours, rival)
 	report(job, best.x / QUERIES, best.y / QUERIES, "µs", target)
 
 

@@ -26,6 +26,9 @@ pub enum Error {
     /// The index would hold more objects than it can number.
     #[error("the index would hold {0} objects; it can hold {max}", max = crate::id::MAX_OBJECTS)]
     Full(usize),
+    /// Some bytes are not a snapshot that this index can restore.
+    #[error("the bytes are not a snapshot of this kind of index: {0}")]
+    BadSnapshot(&'static str),
     /// The answer would pass a limit.
     #[error("the answer has more than {limit} {items}; ask for less at a time")]
     #[non_exhaustive]
@@ -70,6 +73,21 @@ pub fn check_radius(name: impl ToString, radius: f32) -> Result<(), Error> {
 }
 
 #[inline]
-pub fn check_max_distance(distance: f64) -> Result<(), Error> {
-    if distance >= 0.0 { Ok(()) } else { Err(Error::invalid("max_distance", distance, "zero or more")) }
+pub fn check_direction<V: Vector>(name: impl ToString, direction: V) -> Result<(), Error> {
+    let valid = direction.all_finite() && direction != V::ORIGIN;
+    if valid { Ok(()) } else { Err(Error::invalid_vector(name, direction, "finite and not zero")) }
+}
+
+/// Infinity is allowed.
+#[inline]
+pub fn check_not_negative(name: &str, value: f64) -> Result<(), Error> {
+    if value >= 0.0 { Ok(()) } else { Err(Error::invalid(name, value, "zero or more")) }
+}
+
+/// A batch's `name` must have an item for each of `count` ids.
+pub fn check_one_each(name: &str, len: usize, count: usize) -> Result<(), Error> {
+    if len == count {
+        return Ok(());
+    }
+    Err(Error::invalid(format_args!("the number of {name}"), format_args!("{len} for {count} ids"), "one for each id"))
 }

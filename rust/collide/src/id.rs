@@ -73,6 +73,32 @@ impl IdTable {
         Self { slot_count: count, len: count, ..Self::default() }
     }
 
+    /// A table from each slot's [`word`](Self::word) and the free slots, if those agree.
+    pub fn from_parts(words: impl ExactSizeIterator<Item = u32>, free: Vec<u32>) -> Option<Self> {
+        let (slot_count, mut generations) = (words.len(), Vec::new());
+        for (slot, word) in words.enumerate().filter(|&(_, word)| word != 0) {
+            *entry(&mut generations, slot, || 0) = word;
+        }
+        let len = slot_count - generations.iter().filter(|&&word| word & VACANT != 0).count();
+        let mut is_listed = vec![false; generations.len()];
+        let is_fit = |&slot: &u32| {
+            let is_vacant = generations.get(slot as usize).is_some_and(|word| word & VACANT != 0);
+            is_vacant && !std::mem::replace(&mut is_listed[slot as usize], true)
+        };
+        (free.iter().all(is_fit) && len <= MAX_OBJECTS).then_some(Self { generations, free, slot_count, len })
+    }
+
+    /// A slot's generation, with the top bit set if it is vacant.
+    #[inline(always)]
+    pub fn word(&self, slot: usize) -> u32 {
+        self.generations.get(slot).copied().unwrap_or(0)
+    }
+
+    /// The slots that new objects will get, the next one last.
+    pub fn free(&self) -> &[u32] {
+        &self.free
+    }
+
     pub fn len(&self) -> usize {
         self.len
     }
@@ -109,12 +135,17 @@ impl IdTable {
     /// The id of the object in a slot. It is negative if there is none.
     #[inline(always)]
     pub fn id_in(&self, slot: usize) -> Id {
-        Id::new(slot, self.generations.get(slot).copied().unwrap_or(0))
+        Id::new(slot, self.word(slot))
     }
 
     #[inline]
     pub fn contains(&self, id: Id) -> bool {
         id.0 >= 0 && id.slot() < self.slot_count && self.id_in(id.slot()) == id
+    }
+
+    /// Whether it holds the ids `0..count`.
+    pub fn has_first(&self, count: usize) -> bool {
+        count <= self.slot_count && self.generations.iter().take(count).all(|&generation| generation == 0)
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = Id> {

@@ -1,6 +1,6 @@
 //! The SIMD layout: a node keeps each field of its 16 entries in one cache line, and they are tested at once.
 
-use std::ops::{Index, IndexMut};
+use std::ops::{BitAnd, Index, IndexMut};
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, mask32x16, u32x16};
@@ -84,37 +84,26 @@ pub struct Entries<V: Vector, S: Simd> {
 }
 
 impl<V: Vector, S: Simd> Entries<V, S> {
-    /// One entry in every lane.
+    /// The squared distance to a box, radii aside.
     #[inline(always)]
-    pub fn splat(simd: S, min: V, max: V, radius: f32, layers: u32) -> Self {
-        Self {
-            min: V::per_axis(|axis| f32x16::splat(simd, min[axis])),
-            max: V::per_axis(|axis| f32x16::splat(simd, max[axis])),
-            radius: f32x16::splat(simd, radius),
-            layers: u32x16::splat(simd, layers),
-        }
-    }
-
-    /// The squared distance between the boxes, radii aside.
-    #[inline(always)]
-    pub fn gap_squared(&self, other: &Self) -> f32x16<S> {
-        let mut sum = self.gap_squared_along(0, other);
+    pub fn gap_squared(&self, min: V, max: V) -> f32x16<S> {
+        let mut sum = self.gap_squared_along(0, min, max);
         for axis in 1..V::AXES {
-            sum += self.gap_squared_along(axis, other);
+            sum += self.gap_squared_along(axis, min, max);
         }
         sum
     }
 
     #[inline(always)]
-    fn gap_squared_along(&self, axis: usize, other: &Self) -> f32x16<S> {
-        let gap = (self.min[axis] - other.max[axis]).max(other.min[axis] - self.max[axis]).max(0.0);
+    fn gap_squared_along(&self, axis: usize, min: V, max: V) -> f32x16<S> {
+        let gap = (self.min[axis] - max[axis]).max(min[axis] - self.max[axis]).max(0.0);
         gap * gap
     }
 
     /// The lanes that are on a layer of the mask. An empty lane is on none.
     #[inline(always)]
-    pub fn on_layers(&self, mask: impl SimdInto<u32x16<S>, S>) -> mask32x16<S> {
-        !(self.layers & mask.simd_into(self.layers.simd)).simd_eq(0)
+    pub fn on_layers(&self, mask: u32) -> mask32x16<S> {
+        !(self.layers & mask).simd_eq(0)
     }
 }
 
@@ -171,6 +160,15 @@ impl LaneSet {
     #[inline]
     pub fn first_absent(self) -> Option<usize> {
         Self(!self.0).next()
+    }
+}
+
+impl BitAnd for LaneSet {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
     }
 }
 

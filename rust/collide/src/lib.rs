@@ -1,4 +1,4 @@
-//! A dynamic index of balls and boxes, with lazy collision iterators.
+//! A dynamic index of balls, boxes and convex shapes, with lazy collision iterators.
 //!
 //! The broad phase, the exact test and the ordering all hide behind a `for` loop, in 2D and in 3D.
 //!
@@ -30,6 +30,8 @@
 
 mod bvh;
 mod crowd;
+#[cfg(test)]
+mod determinism;
 mod error;
 mod id;
 mod index;
@@ -43,10 +45,12 @@ mod vector;
 pub use error::Error;
 pub use id::Id;
 pub use index::SpatialIndex;
-pub use narrow::Shape;
+pub use narrow::{Convex, Shape};
+pub use query::{
+    Cone, Cursor, Nearest, Neighbor, Overlapping, Pairs, Planes, Query, Ray, RayHit, RayHits, Region, Vicinity,
+};
 #[doc(hidden)]
-pub use query::Groups;
-pub use query::{Cursor, Nearest, Neighbor, Overlapping, Pairs, Query, Ray, RayHit, RayHits, Vicinity};
+pub use query::{Groups, Resumable};
 pub use vector::Vector;
 
 /// The mask that selects every layer.

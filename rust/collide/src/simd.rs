@@ -32,7 +32,7 @@ pub fn low_latency() -> Level {
 }
 
 #[cfg(test)]
-mod tests {
+pub mod tests {
     use std::cell::Cell;
 
     use fearless_simd::Level;
@@ -42,6 +42,17 @@ mod tests {
 
     thread_local! {
         pub static FORCED: Cell<Option<Level>> = const { Cell::new(None) };
+    }
+
+    /// Each level that this processor has.
+    pub fn levels() -> Vec<Level> {
+        let widest = Level::new();
+        let mut levels = vec![Level::baseline()];
+        #[cfg(target_arch = "x86_64")]
+        levels.extend(widest.as_sse4_2().map(Level::Sse4_2).into_iter().chain(widest.as_avx2().map(Level::Avx2)));
+        levels.push(widest);
+        levels.dedup_by_key(|level| std::mem::discriminant(level));
+        levels
     }
 
     /// The answers to a seeded run of queries, some of them along axes and on borders.
@@ -72,10 +83,7 @@ mod tests {
     #[test]
     fn every_level_gives_the_same_answers() {
         let widest = Level::new();
-        let mut levels = vec![Level::baseline()];
-        #[cfg(target_arch = "x86_64")]
-        levels.extend(widest.as_sse4_2().map(Level::Sse4_2).into_iter().chain(widest.as_avx2().map(Level::Avx2)));
-        for level in levels.drain(..) {
+        for level in levels() {
             assert!(answers::<Vec2>(level) == answers::<Vec2>(widest), "{level:?}");
             assert!(answers::<Vec3>(level) == answers::<Vec3>(widest), "{level:?}");
         }

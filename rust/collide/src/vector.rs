@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 use std::ops::{Add, Index, IndexMut, Mul, Sub};
 
-use glam::{DVec3, Vec2, Vec3};
+use glam::{Affine2, Affine3A, DVec3, Mat2, Mat3, Vec2, Vec3};
 
 /// A point or a direction in the index's space: [`Vec2`] or [`Vec3`].
 pub trait Vector: Axes {}
@@ -30,6 +30,13 @@ pub trait Axes:
 
     /// An array with an item for each axis.
     type PerAxis<T: Copy + Send + Sync>: Copy + Send + Sync + Index<usize, Output = T> + IndexMut<usize>;
+
+    type Transform: Copy + Debug + PartialEq;
+
+    /// A transform's basis, in three dimensions, and its origin.
+    fn split(transform: Self::Transform) -> (Mat3, Self);
+
+    fn join(basis: Mat3, origin: Self) -> Self::Transform;
 
     fn per_axis<T: Copy + Send + Sync>(item: impl Fn(usize) -> T) -> Self::PerAxis<T>;
 
@@ -63,12 +70,14 @@ pub trait Axes:
 }
 
 macro_rules! impl_axes {
-    ($Vector:ty, $count:literal, $($axis:literal),+) => {
+    ($Vector:ty, $count:literal, [$($axis:literal),+], $($transform:item)+) => {
         impl Axes for $Vector {
             const AXES: usize = $count;
             const ORIGIN: Self = Self::ZERO;
 
             type PerAxis<T: Copy + Send + Sync> = [T; $count];
+
+            $($transform)+
 
             #[inline(always)]
             fn per_axis<T: Copy + Send + Sync>(item: impl Fn(usize) -> T) -> [T; $count] {
@@ -83,5 +92,28 @@ macro_rules! impl_axes {
     };
 }
 
-impl_axes!(Vec2, 2, 0, 1);
-impl_axes!(Vec3, 3, 0, 1, 2);
+impl_axes! {
+    Vec2, 2, [0, 1],
+    type Transform = Affine2;
+
+    fn split(transform: Affine2) -> (Mat3, Self) {
+        (Mat3::from_mat2(transform.matrix2), transform.translation)
+    }
+
+    fn join(basis: Mat3, origin: Self) -> Affine2 {
+        Affine2::from_mat2_translation(Mat2::from_mat3(basis), origin)
+    }
+}
+
+impl_axes! {
+    Vec3, 3, [0, 1, 2],
+    type Transform = Affine3A;
+
+    fn split(transform: Affine3A) -> (Mat3, Self) {
+        (transform.matrix3.into(), transform.translation.into())
+    }
+
+    fn join(basis: Mat3, origin: Self) -> Affine3A {
+        Affine3A::from_mat3_translation(basis, origin)
+    }
+}

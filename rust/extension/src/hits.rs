@@ -74,22 +74,25 @@ macro_rules! ray_results {
             fn get_normal(base) -> $Vector { $Hit::read(base, |hit| hit.normal) }
         }
 
-        /// The first hits of many segments, as packed arrays.
+        /// Many hits of rays or segments, as packed arrays.
         ///
-        /// The arrays are of one length, with an entry for each segment that hit something. Read each property into a
-        /// variable once, before a loop.
+        /// The arrays are of one length, with an entry for each hit. A segment's hits are together, nearest first. Read
+        /// each property into a variable once, before a loop.
         #[derive(GodotClass)]
         #[class(no_init, base = RefCounted)]
         pub struct $Batch {
-            /// The index of each segment that hit, in ascending order.
+            /// The index of the segment that made each hit, in ascending order.
             #[var(no_set)]
             rays: PackedInt32Array,
-            /// The id of the object that each segment hit, or -1 for a terrain.
+            /// The id of each object that was hit, or -1 for a terrain.
             #[var(no_set)]
             ids: PackedInt64Array,
             /// How far each hit is from the start of its segment.
             #[var(no_set)]
             distances: PackedFloat32Array,
+            /// How far from its start each segment leaves the object again. It is `INF` for a terrain.
+            #[var(no_set)]
+            exit_distances: PackedFloat32Array,
             /// Each point of contact.
             #[var(no_set)]
             positions: $PackedVectors,
@@ -99,12 +102,18 @@ macro_rules! ray_results {
         }
 
         impl $Batch {
-            /// Packs the hits, which come in the order of their segments.
+            /// Packs the hits, which come in the order of their segments, on things that have no far side.
+            #[allow(dead_code, reason = "terrains are 3D only")]
             pub fn pack(hits: &[BatchHit<$Vector>]) -> Gd<Self> {
+                Self::pack_with_exits(hits, std::iter::repeat(f32::INFINITY))
+            }
+
+            pub fn pack_with_exits(hits: &[BatchHit<$Vector>], exits: impl Iterator<Item = f32>) -> Gd<Self> {
                 Gd::from_object(Self {
                     rays: packed_from(hits.len(), hits.iter().map(|hit| hit.ray as i32)),
                     ids: packed_from(hits.len(), hits.iter().map(|hit| hit.id)),
                     distances: packed_from(hits.len(), hits.iter().map(|hit| hit.distance)),
+                    exit_distances: packed_from(hits.len(), exits),
                     positions: packed_from(hits.len(), hits.iter().map(|hit| hit.position)),
                     normals: packed_from(hits.len(), hits.iter().map(|hit| hit.normal)),
                 })

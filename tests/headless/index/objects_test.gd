@@ -103,6 +103,7 @@ func test_data_is_let_go_and_may_call_the_index_as_it_dies() -> void:
 			func(id): index.set_data(id, 1),
 			func(_id): index.clear(),
 			func(_id): index.set_balls([], []),
+			func(_id): index.restore(s.new_index().snapshot()),
 		]
 		for let_go in ways:
 			var id: int = index.add_ball(s.at(0, 0), 1.0)
@@ -121,6 +122,7 @@ func test_a_datum_may_drop_the_index_as_it_dies() -> void:
 			func(_id): only_reference.clear(),
 			func(_id): only_reference.set_balls([], []),
 			func(_id): only_reference.sync_nodes(),
+			func(_id): only_reference.restore(s.new_index().snapshot()),
 		]
 		for let_go in ways:
 			var node: Node = s.new_node()

@@ -113,3 +113,78 @@ func test_separation_shares_overlaps_between_listed_balls() -> void:
 		var parted = index.separation([2, 3])
 		check_near([parted[0].length(), parted[0] + parted[1]], [2.0, s.at(0, 0)], 1e-6)
 		check_equal(index.separation([3, 2]), [parted[1], parted[0]])
+
+
+func test_every_hit_comes_in_one_batch() -> void:
+	for s in spaces:
+		var index = s.row(5)
+		var all = index.raycast_all(s.at(10, 0), s.at(1, 0), 35.0)
+		check_equal([all.rays, all.ids, all.distances], [[0, 0, 0], [1, 2, 3], [9, 19, 29]])
+		check_equal([all.exit_distances, all.positions[2], all.normals[2]], [[11, 21, 31], s.at(39, 0), s.at(-1, 0)])
+		var from := [s.at(10, 0), s.at(0, 9), s.at(60, 1.5)]
+		var to := [s.at(99, 0), s.at(99, 9), s.at(0, 1.5)]
+		var pierced = index.pierce_many(from, to, 2, 1, 1.0)
+		check_equal([pierced.rays, pierced.ids], [[0, 0, 2, 2], [0, 1, 4, 3]])
+		check_equal(index.pierce_many(from, to, 0).ids, range(5))
+		check_equal(index.raycast_many(from, to).exit_distances, [1])
+
+
+func test_a_line_of_sight_leaves_out_the_one_who_looks() -> void:
+	for s in spaces:
+		var seen = s.row(3).raycast_from_many([0, 2, 1], [s.at(99, 0), s.at(99, 0), s.at(0, 0)])
+		check_equal([seen.rays, seen.ids, seen.distances], [[0, 2], [1, 0], [9, 9]])
+
+
+func test_a_ray_on_bounds_hits_boxes_that_hold_no_hit() -> void:
+	for s in spaces:
+		var index = s.new_index()
+		index.set_balls([s.at(20, 0), s.at(10, 0), s.at(0, 0)], [5.0, 1.0, 1.0])
+		index.add_capsule(s.at(30, 4), s.at(40, 14), 1.0)
+		var hits: Array = s.drain(index.iter_ray_bounds(s.at(0, 0), s.at(1, 0)))
+		var summary := func(hit): return [hit.id, hit.distance, hit.exit_distance]
+		check_equal(hits.map(summary), [[2, 0, 1], [1, 9, 11], [0, 15, 25]])
+		check_equal(s.drain(index.iter_ray_bounds(s.at(40, 0), s.at(0, 1), 4.0)).map(summary), [[3, 3, 15]])
+
+
+func test_a_cone_finds_centres() -> void:
+	for s in spaces:
+		var index = s.new_index()
+		index.sorted = true
+		index.set_balls([s.at(5, 5), s.at(5, 5.1), s.at(10, 0), s.at(10.1, 0), s.at(-1, 0), s.at(0, 0)], [3.0])
+		check_equal(index.query_cone(s.at(0, 0), s.at(2, 0), PI / 4, 10.0), [0, 2, 5])
+		check_equal(index.query_cone(s.at(0, 0), s.at(2, 0), PI, INF), range(6))
+		var batch = index.query_cone_many([s.at(0, 0), s.at(5, 0)], [s.at(-1, 0), s.at(0, 1)], 0.1, 20.0)
+		check_equal([batch.offsets, batch.ids], [[0, 2, 4], [4, 5, 0, 1]])
+
+
+func test_a_frustum_finds_what_the_camera_sees() -> void:
+	var camera := Camera3D.new()
+	add_child(camera)
+	camera.far = 40.0
+	camera.look_at_from_position(Vector3(3, 4, 5), Vector3(20, 0, -9))
+	var points: PackedVector3Array = spaces[1].random_points(2000, 50.0)
+	var index := SpatialIndex3D.new()
+	index.sorted = true
+	index.set_balls(points, [0.0])
+	var seen := range(2000).filter(func(id): return camera.is_position_in_frustum(points[id]))
+	check(seen.size() > 20)
+	check_equal(index.query_planes(camera.get_frustum()), seen)
+	check_equal([index.query_planes([]).size(), index.query_planes(camera.get_frustum(), 2)], [2000, []])
+
+
+func test_sorted_results_come_by_id() -> void:
+	for s in spaces:
+		var index = s.new_index()
+		index.add_balls(s.random_points(200, 20.0), [2.0])
+		index.remove_many(range(0, 200, 3))
+		index.add_balls(s.random_points(50, 20.0), [2.0])
+		var ids: Array = s.sorted(index.get_ids())
+		check(not index.sorted and Array(index.query_ball(s.at(0, 0), INF)) != ids)
+		index.sorted = true
+		var everywhere = s.box(-99, -99, 200, 200).grow(99.0)
+		check_equal([index.get_ids(), index.query_ball(s.at(0, 0), INF), index.query_box(everywhere)], [ids, ids, ids])
+		check_equal([s.drain(index.iter_ball(s.at(0, 0), INF)), s.drain(index.iter_box(everywhere))], [ids, ids])
+		check_equal(index.query_ball_many([s.at(0, 0), s.at(1, 1)], 99.0).ids, ids + ids)
+		var pairs: PackedInt64Array = index.overlapping_pairs()
+		var rows := range(0, pairs.size(), 2).map(func(i): return [pairs[i], pairs[i + 1]])
+		check(rows.size() > 20 and rows == s.sorted(rows.duplicate()))

@@ -33,6 +33,25 @@ func box(x: float, y: float, width: float, height: float) -> Variant:
 	return Rect2(x, y, width, height)
 
 
+## A turn about the z axis, at a point.
+func pose(angle: float, x: float, y: float) -> Variant:
+	if is_3d:
+		return Transform3D(Basis(Vector3.BACK, angle), Vector3(x, y, 0.0))
+	return Transform2D(angle, Vector2(x, y))
+
+
+## One of the engine's shapes, by its class in 2D and in 3D.
+func shape(class_2d: String, class_3d: String, properties := {}) -> Resource:
+	var resource: Resource = ClassDB.instantiate(class_3d if is_3d else class_2d)
+	for property in properties:
+		resource.set(property, properties[property])
+	return resource
+
+
+func block(width: float, height: float) -> Resource:
+	return shape("RectangleShape2D", "BoxShape3D", {"size": at(width, height, 2.0)})
+
+
 func pack(points: Array) -> Variant:
 	if is_3d:
 		return PackedVector3Array(points)

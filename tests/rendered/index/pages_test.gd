@@ -1,5 +1,5 @@
 extends TestCase
-## Plays the demo's two collision pages with injected input, and looks at what they draw.
+## Plays the demo's collision pages with injected input, and looks at what they draw.
 
 var viewport := SubViewport.new()
 
@@ -61,3 +61,25 @@ func test_a_shot_on_the_range_loses_energy_in_each_ball() -> void:
 	var count: int = page.index.size()
 	push_key(viewport, KEY_R)
 	check(page.index.size() == count and not is_instance_valid(target))
+
+
+func test_the_horde_chases_is_shot_and_goes_back_in_time() -> void:
+	var page := open("horde")
+	page.set_process(false)
+	var start: PackedByteArray = page.index.snapshot()
+	var near: int = page.index.query_ball(page.ARENA.get_center(), 150.0, page.ENEMIES).size()
+	push_key(viewport, KEY_D)
+	push_click(viewport, Vector2(640, 0))
+	for _frame in 8:
+		page._process(1.0)
+	var picture := await capture(viewport)
+	keep_picture(picture, "horde")
+	check(page.kills > 10 and page.enemies.size() == 10_000 and page.index.get_center(page.player).x > 660.0)
+	check(page.index.query_ball(page.ARENA.get_center(), 150.0, page.ENEMIES).size() > near * 1.2)
+	var color := picture.get_pixelv(page.index.get_center(page.index.query_nearest(Vector2(300, 300), 1, INF, 1)[0]))
+	check(color.r > color.b + 0.3, "an enemy is drawn where the index has it")
+
+	push_key(viewport, KEY_R)
+	for _frame in 9:
+		page._process(1.0)
+	check(page.index.snapshot() == start and page.kills == 0)

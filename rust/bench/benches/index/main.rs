@@ -2,11 +2,13 @@
 //! configurations, and its best time at each job is shown.
 
 mod contender;
+mod crowds;
 mod ours;
 mod packed;
 mod parry;
 mod r_star;
 mod scene;
+mod shapes;
 mod upkeep;
 
 use glam::{Vec2, Vec3};
@@ -38,6 +40,8 @@ fn main() {
     compare::<Vec3, 3>("100,000 spheres, even", 100_000, Spread::Even, space());
     compare::<Vec3, 3>("100,000 spheres, clustered", 100_000, Spread::Clustered, space());
     compare::<Vec2, 2>("1,000,000 circles, even", 1_000_000, Spread::Even, plane());
+    shapes::show();
+    crowds::show();
     upkeep::show(100_000);
     upkeep::show(1_000_000);
 }

@@ -1,13 +1,16 @@
 //! Builds the whole tree at once, in linear time.
 
-use super::sort::spatial_order;
-use super::{Bvh, Node, Object, Place};
-use crate::Vector;
-use crate::lanes::{LaneSet, WIDTH};
-use crate::memory::reset;
+use super::sort::{Keyed, spatial_order};
+use super::{BOUND_BIT, Bvh, Node, Object, Place};
+use crate::lanes::{LaneSet, VectorLanes, WIDTH};
+use crate::memory::{entry, reset};
+use crate::{Id, Shape, Vector};
 
 /// A small tree is not rebuilt every few changes.
 const MIN_CHANGES: usize = 64;
+
+/// How many centres are fetched into the cache at a time.
+const BLOCK: usize = 16 * WIDTH;
 
 impl<V: Vector> Bvh<V> {
     /// Replaces the contents with an object for each centre. Their ids must be in the id table.
@@ -24,22 +27,39 @@ impl<V: Vector> Bvh<V> {
         self.changes_since_build = 0;
 
         let mut level = Vec::with_capacity(leaf_count);
-        for members in order.chunks(WIDTH) {
-            let leaf = self.leaves.allocate();
-            self.leaves.links[leaf].used = LaneSet::first(members.len());
-            for (lane, member) in members.iter().enumerate() {
-                let (place, object) = (Place::new(leaf, lane), object(member.item()));
-                self.leaves.nodes[leaf].set(lane, &object);
-                self.put_size(place, object.shape.size);
-                self.places[object.id.slot()] = place;
+        for block in order.chunks(BLOCK) {
+            // A loop that only reads can wait for many cache lines at once, and one that also writes for few.
+            std::hint::black_box(block.iter().fold(0, |bits, member| bits ^ centers[member.item()][0].to_bits()));
+            level.extend(block.chunks(WIDTH).map(|members| self.build_leaf(members, &object)));
+        }
+        for (number, (leaf, link)) in self.leaves.nodes.iter().zip(&self.leaves.links).enumerate() {
+            for (lane, slot) in leaf.slots.0.iter().enumerate().take(link.used.len()) {
+                self.places[(slot & !BOUND_BIT) as usize] = Place::new(number, lane);
             }
-            level.push(Node::leaf(leaf));
         }
         while level.len() > WIDTH {
             level = level.chunks(WIDTH).map(|children| self.build_branch(children)).collect();
         }
         self.root = self.build_branch(&level).number();
         self.mark_fresh(self.root(), self.measure(self.root()).extent);
+    }
+
+    #[inline]
+    fn build_leaf(&mut self, members: &[Keyed], object: impl Fn(usize) -> Object<V>) -> Node {
+        let number = self.leaves.allocate();
+        self.leaves.links[number].used = LaneSet::first(members.len());
+        let (leaf, mut sizes) = (&mut self.leaves.nodes[number], None);
+        for (lane, member) in members.iter().enumerate().take(WIDTH) {
+            let object = object(member.item());
+            leaf.set(lane, &object);
+            if object.shape.is_box() {
+                sizes.get_or_insert_with(|| VectorLanes::splat(0.0)).set(lane, object.shape.size);
+            }
+        }
+        if let Some(sizes) = sizes {
+            *entry(&mut self.sizes, number, || VectorLanes::splat(0.0)) = sizes;
+        }
+        Node::leaf(number)
     }
 
     fn build_branch(&mut self, children: &[Node]) -> Node {
@@ -54,13 +74,25 @@ impl<V: Vector> Bvh<V> {
     /// Builds the tree again from its own objects and some more.
     pub fn rebuild_with(&mut self, added: impl Iterator<Item = Object<V>>) {
         let mut objects = Vec::with_capacity(self.ids.len());
-        for (number, link) in self.leaves.links.iter().enumerate() {
-            let leaf = self.leaf(number);
-            objects.extend(link.used.map(|lane| leaf.object(lane)));
-        }
-        objects.extend(added);
+        self.objects().chain(added).for_each(|object| objects.push(object));
+        self.build_from(&objects);
+    }
+
+    /// Replaces the contents with objects, whose ids must be in the id table.
+    pub fn build_from(&mut self, objects: &[Object<V>]) {
         let centers: Vec<V> = objects.iter().map(|object| object.shape.center()).collect();
         self.build(&centers, |item| objects[item]);
+    }
+
+    /// Builds a tree of balls again, with a new centre for each slot.
+    pub(super) fn rebuild_at(&mut self, centers: &[V]) {
+        let mut rest = vec![(0.0, 0); centers.len()];
+        self.objects().for_each(|ball| rest[ball.id.slot()] = (ball.shape.radius, ball.layers));
+        self.build(centers, |slot| {
+            let (radius, layers) = rest[slot];
+            let shape = Shape { corner: centers[slot], size: V::ORIGIN, radius };
+            Object { id: Id::from(slot as i64), shape, is_bound: false, layers }
+        });
     }
 
     pub fn rebuild(&mut self) {

@@ -22,14 +22,25 @@ pub fn grid_side<V: Vector>() -> u32 {
     1 << (KEY_BITS / V::AXES)
 }
 
+/// A cell's coordinates, shuffled so that the bits of each step are together. A loop of these is vectorised.
 #[inline(always)]
-pub fn key<V: Vector>(cell: V::PerAxis<u32>) -> u32 {
-    let table = &TABLES[V::AXES - 2];
+pub fn steps<V: Vector>(cell: V::PerAxis<u32>) -> u32 {
     let levels = STEP_BITS / V::AXES;
+    let (one, two) = ((1 << levels) - 1, (1 << (2 * levels)) - 1);
+    let spread = |axis: usize| {
+        let halves = cell[axis] & two | (cell[axis] >> (2 * levels) & two) << (2 * STEP_BITS);
+        let low = one | one << (2 * STEP_BITS);
+        (halves & low | (halves >> levels & low) << STEP_BITS) << (axis * levels)
+    };
+    (0..V::AXES).fold(0, |bits, axis| bits | spread(axis))
+}
+
+#[inline(always)]
+pub fn key<V: Vector>(steps: u32) -> u32 {
+    let table = &TABLES[V::AXES - 2];
     let (mut key, mut entry) = (0, 0);
     for step in (0..KEY_BITS / STEP_BITS).rev() {
-        let along = |axis: usize| (cell[axis] >> (step * levels) & ((1 << levels) - 1)) << (axis * levels);
-        let bits = (0..V::AXES).fold(0, |bits, axis| bits | along(axis));
+        let bits = steps >> (step * STEP_BITS) & STEP_MASK;
         entry = u32::from(table[(entry & !STEP_MASK | bits) as usize % TABLE_LEN]);
         key = key << STEP_BITS | entry & STEP_MASK;
     }
@@ -83,7 +94,7 @@ mod tests {
     fn assert_walks_from_neighbor_to_neighbor<V: Vector>() {
         let bits = 18 / V::AXES;
         let cell = |number: u32| V::per_axis(|axis| number >> (axis * bits) & ((1 << bits) - 1));
-        let mut path: Vec<_> = (0..1 << 18).map(|number| (key::<V>(cell(number)), cell(number))).collect();
+        let mut path: Vec<_> = (0..1 << 18).map(|number| (key::<V>(steps::<V>(cell(number))), cell(number))).collect();
         path.sort_by_key(|&(key, _)| key);
         for (position, step) in path.windows(2).enumerate() {
             assert_eq!(step[0].0 as usize, position);

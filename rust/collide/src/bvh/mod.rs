@@ -17,7 +17,7 @@ mod remove;
 mod sort;
 
 use node::Measure;
-pub use node::{Branch, Extent, Leaf, LeafView, Node, Object, Place};
+pub use node::{BOUND_BIT, Branch, Extent, Leaf, LeafView, Node, Object, Place};
 pub use pile::Pile;
 use pool::{Link, Pool};
 
@@ -97,6 +97,15 @@ impl<V: Vector> Bvh<V> {
         !self.sizes.is_empty()
     }
 
+    /// Every object, in no particular order.
+    #[inline]
+    pub fn objects(&self) -> impl Iterator<Item = Object<V>> {
+        self.leaves.links.iter().enumerate().flat_map(|(number, link)| {
+            let leaf = self.leaf(number);
+            link.used.map(move |lane| leaf.object(lane))
+        })
+    }
+
     /// The extent of every node below the root.
     pub fn extents(&self) -> impl Iterator<Item = Extent<V>> {
         let branches = self.branches.nodes.iter().zip(&self.branches.links);
@@ -127,7 +136,7 @@ impl<V: Vector> Bvh<V> {
 
     /// Writes an object into a lane, and leaves the extents above it as they are.
     #[inline]
-    fn put_object(&mut self, place: Place, object: &Object<V>) {
+    pub fn put_object(&mut self, place: Place, object: &Object<V>) {
         self.leaves.nodes[place.node()].set(place.lane(), object);
         self.leaves.links[place.node()].used.insert(place.lane());
         self.put_size(place, object.shape.size);

@@ -1,13 +1,16 @@
 //! The two kinds of node: leaves hold objects, and branches hold the extents of other nodes.
 
 use bytemuck::{Pod, Zeroable};
-use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, u32x16};
 
 use crate::id::IdTable;
-use crate::lanes::{Entries, Lanes, VectorLanes, WIDTH};
+use crate::lanes::{Entries, LaneSet, Lanes, VectorLanes, WIDTH};
 use crate::simd::with_simd;
 use crate::{Id, Shape, Vector};
+
+/// Marks a slot in a leaf: see [`Object::is_bound`].
+pub const BOUND_BIT: u32 = 1 << 31;
 
 /// A leaf or a branch, by its number in its pool.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -39,7 +42,8 @@ impl Node {
 }
 
 /// One lane of a node: where an object is in a leaf, or where a node is in a branch.
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Pod, Zeroable)]
+#[repr(transparent)]
 pub struct Place(u32);
 
 impl Place {
@@ -65,6 +69,8 @@ impl Place {
 pub struct Object<V> {
     pub id: Id,
     pub shape: Shape<V>,
+    /// Whether the shape only holds the object, which the narrow phase keeps.
+    pub is_bound: bool,
     pub layers: u32,
 }
 
@@ -179,6 +185,7 @@ pub struct Leaf<V: Vector> {
     pub corners: VectorLanes<V>,
     pub radii: Lanes<f32>,
     pub layers: Lanes<u32>,
+    /// Each with [`BOUND_BIT`] if the lane only holds its object.
     pub slots: Lanes<u32>,
 }
 
@@ -191,7 +198,7 @@ impl<V: Vector> Leaf<V> {
         self.corners.set(lane, object.shape.corner);
         self.radii[lane] = object.shape.radius;
         self.layers[lane] = object.layers;
-        self.slots[lane] = object.id.slot() as u32;
+        self.slots[lane] = object.id.slot() as u32 | if object.is_bound { BOUND_BIT } else { 0 };
     }
 
     pub fn clear(&mut self, lane: usize) {
@@ -224,7 +231,18 @@ impl<V: Vector> LeafView<'_, V> {
     pub fn object(&self, lane: usize) -> Object<V> {
         let size = self.sizes.map_or(V::ORIGIN, |sizes| sizes.get(lane));
         let shape = Shape { corner: self.leaf.corners.get(lane), size, radius: self.leaf.radii[lane] };
-        Object { id: self.ids.id_in(self.leaf.slots[lane] as usize), shape, layers: self.leaf.layers[lane] }
+        let slot = self.leaf.slots[lane];
+        let id = self.ids.id_in((slot & !BOUND_BIT) as usize);
+        Object { id, shape, is_bound: slot & BOUND_BIT != 0, layers: self.leaf.layers[lane] }
+    }
+
+    /// The lanes that only hold their objects. Such a lane is never a ball.
+    #[inline(always)]
+    pub fn bound_lanes<S: Simd>(&self, simd: S) -> LaneSet {
+        match self.sizes {
+            Some(_) => LaneSet::of(self.leaf.slots.load::<S, u32x16<S>>(simd).simd_ge(BOUND_BIT)),
+            None => LaneSet::default(),
+        }
     }
 
     #[inline]

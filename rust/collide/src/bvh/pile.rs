@@ -11,7 +11,7 @@ use crate::memory::entry;
 use crate::{Id, Shape, Vector};
 
 /// How many times as large as its mean entry a pile may be.
-const MAX_SPREAD: f32 = 2.0;
+const MAX_SPREAD: f32 = 1.5;
 
 /// A leaf with fewer objects is as quick to search as its pile would be.
 const MIN_OBJECTS: usize = 4;
@@ -28,8 +28,9 @@ pub struct Pile<V> {
 }
 
 impl<V: Vector> Pile<V> {
-    fn of_object(Object { id, shape, .. }: Object<V>) -> Self {
-        Self { cover: shape, common_radius: shape.radius, least_id: id, is_exact: true }
+    fn of_object(Object { id, shape, is_bound, .. }: Object<V>) -> Self {
+        let common_radius = if is_bound { f32::NEG_INFINITY } else { shape.radius };
+        Self { cover: shape, common_radius, least_id: id, is_exact: !is_bound }
     }
 
     fn merge(parts: impl Iterator<Item = Self> + Clone, extent: Extent<V>) -> Option<Self> {
@@ -69,7 +70,9 @@ impl<V: Vector> Bvh<V> {
     /// The pile in a lane of a branch, if that child is one.
     #[inline(always)]
     pub fn pile(&self, place: Place) -> Option<&Pile<V>> {
-        self.branches.links[place.node()].piles.contains(place.lane()).then(|| {
+        // Most trees have none, and are spared a read of the link.
+        let is_pile = !self.piles[1].is_empty() && self.branches.links[place.node()].piles.contains(place.lane());
+        is_pile.then(|| {
             let child = self.branch(place.node()).children[place.lane()];
             &self.piles[usize::from(child.is_leaf())][child.number()]
         })
@@ -79,7 +82,10 @@ impl<V: Vector> Bvh<V> {
     #[inline]
     pub(super) fn update_pile(&mut self, node: Node, measure: Measure<V>) -> bool {
         let link = *self.link(node);
-        let spread = measure.extent.side_sum() * link.used.len() as f32;
+        // An extent is rounded outward, so even that of one point has a size.
+        let Extent { min, max, .. } = measure.extent;
+        let rounding = (0..V::AXES).map(|axis| min[axis].abs() + max[axis].abs()).sum::<f32>() * 2.0 * f32::EPSILON;
+        let spread = (measure.extent.side_sum() - rounding) * link.used.len() as f32;
         let is_dense = spread <= MAX_SPREAD * measure.entry_side_sum && spread.is_finite();
         let pile = if is_dense { self.gather_pile(node, measure.extent) } else { None };
         if self.pile(link.parent) == pile.as_ref() {
@@ -99,7 +105,7 @@ impl<V: Vector> Bvh<V> {
         let (number, link) = (node.number(), self.link(node));
         if node.is_leaf() && link.used.len() >= MIN_OBJECTS {
             Pile::merge(link.used.map(|lane| Pile::of_object(self.leaf(number).object(lane))), extent)
-        } else if link.piles == link.used {
+        } else if !node.is_leaf() && link.piles == link.used {
             Pile::merge(link.used.filter_map(|lane| self.pile(Place::new(number, lane)).copied()), extent)
         } else {
             None

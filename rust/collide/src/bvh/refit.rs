@@ -1,7 +1,7 @@
 //! Brings extents up to date with the objects under them.
 
-use super::{Bvh, Extent, Node};
-use crate::{Id, Vector};
+use super::{Bvh, Extent, Node, Object};
+use crate::{Id, Shape, Vector};
 
 /// The mean squared growth of nodes at which queries have slowed enough to pay for a build.
 const MAX_DECAY: f32 = 1.5;
@@ -39,14 +39,34 @@ impl<V: Vector> Bvh<V> {
         }
     }
 
-    /// Moves objects without changing their leaves, then refits the whole tree, or rebuilds it if it has decayed.
-    pub fn move_in_place(&mut self, moves: impl Iterator<Item = (Id, V)>) {
+    /// Moves objects' centres without changing their leaves, and leaves the extents above them as they are.
+    pub fn shift(&mut self, moves: impl Iterator<Item = (Id, V)>) {
+        let (places, sizes, leaves) = (self.places.as_slice(), self.sizes.as_slice(), self.leaves.nodes.as_mut_slice());
         for (id, center) in moves {
-            let place = self.places[id.slot()];
-            let size = self.sizes.get(place.node()).map_or(V::ORIGIN, |sizes| sizes.get(place.lane()));
-            self.leaves.nodes[place.node()].corners.set(place.lane(), center - size * 0.5);
+            let place = places[id.slot()];
+            let size = sizes.get(place.node()).map_or(V::ORIGIN, |sizes| sizes.get(place.lane()));
+            leaves[place.node()].corners.set(place.lane(), center - size * 0.5);
         }
-        if self.is_scattered() {
+    }
+
+    /// If the tree holds a ball for each centre, by slot, and those would scatter it, builds it there and says so.
+    pub fn jump(&mut self, centers: &[V]) -> bool {
+        let moved = |leaf: Node| {
+            let objects = self.used_lanes(leaf).map(|lane| self.leaf(leaf.number()).object(lane));
+            let moved =
+                objects.map(|ball| Object { shape: Shape { corner: centers[ball.id.slot()], ..ball.shape }, ..ball });
+            moved.fold(Extent::empty(), |extent, ball| extent.union(Extent::of_object(&ball)))
+        };
+        let jumps = centers.len() == self.ids.len() && !self.may_hold_boxes() && self.is_scattered(moved);
+        if jumps {
+            self.rebuild_at(centers);
+        }
+        jumps
+    }
+
+    /// Refits the whole tree, or rebuilds it if it has decayed.
+    pub fn refit_all(&mut self) {
+        if self.is_scattered(|leaf| self.measure(leaf).extent) {
             return self.rebuild();
         }
         let mut decay = [Decay::default(), Decay::default()];
@@ -57,11 +77,10 @@ impl<V: Vector> Bvh<V> {
     }
 
     /// Whether a sample of leaves shows at once that a refit would be wasted.
-    fn is_scattered(&self) -> bool {
+    fn is_scattered(&self, extent: impl Fn(Node) -> Extent<V>) -> bool {
         let count = self.leaves.nodes.len();
         let mut sample = (0..count).step_by(count / SAMPLED_LEAVES + 1).map(Node::leaf);
-        count > SAMPLED_LEAVES
-            && sample.all(|leaf| self.growth(leaf, self.measure(leaf).extent).powi(2) > MAX_DECAY * 2.0)
+        count > SAMPLED_LEAVES && sample.all(|leaf| self.growth(leaf, extent(leaf)).powi(2) > MAX_DECAY * 2.0)
     }
 
     fn refit_below(&mut self, node: Node, decay: &mut [Decay; 2]) {

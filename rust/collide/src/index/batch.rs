@@ -2,7 +2,7 @@
 
 use super::SpatialIndex;
 use crate::bvh::Object;
-use crate::error::{check_points, check_radius};
+use crate::error::{check_one_each, check_points, check_radius};
 use crate::id::IdTable;
 use crate::{Error, Id, Shape, Vector};
 
@@ -17,8 +17,14 @@ impl<V: Vector> SpatialIndex<V> {
         let ball = balls(centers, radii)?;
         IdTable::check_count(centers.len())?;
         self.epoch += 1;
+        (self.convexes, self.masses) = Default::default();
         self.tree.ids = IdTable::with_len(centers.len());
-        self.tree.build(centers, |item| Object { id: Id::from(item as i64), shape: ball(item), layers });
+        self.tree.build(centers, |item| Object {
+            id: Id::from(item as i64),
+            shape: ball(item),
+            is_bound: false,
+            layers,
+        });
         Ok(())
     }
 
@@ -30,36 +36,60 @@ impl<V: Vector> SpatialIndex<V> {
             return (0..centers.len()).map(|item| self.add(ball(item), layers)).collect();
         }
         let ids: Vec<Id> = centers.iter().map(|_| self.tree.ids.allocate()).collect();
-        self.tree.rebuild_with(ids.iter().enumerate().map(|(item, &id)| Object { id, shape: ball(item), layers }));
+        self.tree.rebuild_with(ids.iter().enumerate().map(|(item, &id)| Object {
+            id,
+            shape: ball(item),
+            is_bound: false,
+            layers,
+        }));
         Ok(ids)
     }
 
     /// Moves each object to the centre at the same position. An id that is listed twice ends at its last centre.
     pub fn move_many(&mut self, ids: &[Id], centers: &[V]) -> Result<(), Error> {
-        if ids.len() != centers.len() {
-            let lengths = format_args!("{} for {} ids", centers.len(), ids.len());
-            return Err(Error::invalid("the number of centers", lengths, "one for each id"));
-        }
-        self.move_each(ids.iter().copied(), centers)
+        check_one_each("centers", centers.len(), ids.len())?;
+        check_points("centers", centers)?;
+        self.check_ids(ids.iter().copied())?;
+        self.move_each(ids.iter().copied().zip(centers.iter().copied()))
     }
 
     /// Moves the objects whose ids are the indices of `centers`, as [`set_balls`](Self::set_balls) gives them out.
     pub fn move_all(&mut self, centers: &[V]) -> Result<(), Error> {
-        self.move_each((0..centers.len() as i64).map(Id::from), centers)
+        let ids = (0..centers.len()).map(|slot| Id::from(slot as i64));
+        check_points("centers", centers)?;
+        if !self.tree.ids.has_first(centers.len()) {
+            self.check_ids(ids.clone())?;
+        }
+        if self.convexes.is_empty() && self.tree.jump(centers) {
+            return Ok(());
+        }
+        self.move_each(ids.zip(centers.iter().copied()))
     }
 
-    fn move_each(&mut self, ids: impl Iterator<Item = Id> + Clone, centers: &[V]) -> Result<(), Error> {
-        check_points("centers", centers)?;
-        let mut moves = ids.zip(centers.iter().copied());
-        if self.tree.may_hold_boxes() {
-            moves.clone().try_for_each(|(id, center)| self.shape(id)?.moved_to(center).map(drop))?;
-        } else if let Some((id, _)) = moves.clone().find(|&(id, _)| !self.contains(id)) {
-            return Err(Error::UnknownId(id));
+    pub(crate) fn check_ids(&self, mut ids: impl Iterator<Item = Id>) -> Result<(), Error> {
+        ids.find(|&id| !self.contains(id)).map_or(Ok(()), |id| Err(Error::UnknownId(id)))
+    }
+
+    fn move_each(&mut self, mut moves: impl ExactSizeIterator<Item = (Id, V)> + Clone) -> Result<(), Error> {
+        let mut convexes = Vec::new();
+        if self.tree.may_hold_boxes() || !self.convexes.is_empty() {
+            for (id, center) in moves.clone() {
+                match self.convex_in(id.slot()) {
+                    Some(convex) => convexes.push((id, convex.moved_to(center)?)),
+                    None => _ = self.shape(id)?.moved_to(center)?,
+                }
+            }
         }
-        if self.is_few(centers.len()) {
+        if self.is_few(moves.len()) {
             return moves.try_for_each(|(id, center)| self.move_to(id, center));
         }
-        self.tree.move_in_place(moves);
+        self.tree.shift(moves);
+        for (id, convex) in convexes {
+            let place = self.place(id)?;
+            let object = self.keep_convex(id, convex, self.tree.object(place).layers);
+            self.tree.put_object(place, &object);
+        }
+        self.tree.refit_all();
         Ok(())
     }
 

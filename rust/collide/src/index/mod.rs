@@ -1,24 +1,34 @@
 //! The index as its users see it.
 
 mod batch;
+mod convexes;
+mod snapshot;
 
 use std::fmt;
 
 use crate::bvh::{Bvh, Object, Place};
 use crate::id::IdTable;
+use crate::memory::heap_bytes;
 use crate::query::{Nearest, Overlapping, Pairs, RayHits};
-use crate::{Error, Id, Ray, RayHit, Shape, Vector, Vicinity};
+use crate::{Convex, Error, Id, Ray, RayHit, Region, Shape, Vector, Vicinity};
 
-/// Balls and boxes that can be added, moved, removed and queried in any order.
+/// Balls, boxes and [`Convex`] shapes that can be added, moved, removed and queried in any order.
 ///
 /// There is no world size to set and no rebuild to call. Each object is on some of 32 layers, and a query sees those
 /// that share a layer with its mask. Results are exact, touching counts, and each object comes once.
+///
+/// Every number that it computes depends only on the objects and their ids: not on the changes that led to them, nor on the
+/// processor. The order of unordered results does depend on those changes, and [`cells`](Self::cells) do.
 ///
 /// A change to one object takes logarithmic time, amortised. Queries are lazy: their work follows what is consumed,
 /// and they allocate only when they go on for long.
 #[derive(Clone)]
 pub struct SpatialIndex<V: Vector> {
     pub(crate) tree: Bvh<V>,
+    /// By slot, each object that is more than its shape in the tree. It reaches only as far as there have been any.
+    convexes: Vec<Option<Box<Convex<V>>>>,
+    /// By slot, each mass that has been set, or else zero. It too may be short.
+    pub(crate) masses: Vec<f32>,
     /// Counts the times that ids have started afresh.
     pub(crate) epoch: u64,
 }
@@ -26,7 +36,7 @@ pub struct SpatialIndex<V: Vector> {
 impl<V: Vector> SpatialIndex<V> {
     /// An empty index.
     pub fn new() -> Self {
-        Self { tree: Bvh::new(), epoch: 0 }
+        Self { tree: Bvh::new(), convexes: Vec::new(), masses: Vec::new(), epoch: 0 }
     }
 
     /// How many objects it holds.
@@ -49,10 +59,23 @@ impl<V: Vector> SpatialIndex<V> {
         self.tree.ids.iter()
     }
 
-    /// An object's shape.
+    /// An object's shape. For a [`convex`](Self::convex) one that is no ball, it is the box round that.
     #[inline]
     pub fn shape(&self, id: Id) -> Result<Shape<V>, Error> {
-        Ok(self.tree.object(self.place(id)?).shape)
+        let Object { shape, is_bound, .. } = self.tree.object(self.place(id)?);
+        let (corner, size) = shape.bounding_box();
+        Ok(if is_bound { Shape { corner, size, radius: 0.0 } } else { shape })
+    }
+
+    /// An object's centre.
+    #[inline]
+    pub fn center(&self, id: Id) -> Result<V, Error> {
+        Ok(self.body(&self.tree.object(self.place(id)?)).center())
+    }
+
+    /// The radius that rounds an object, which is zero for a box.
+    pub fn radius(&self, id: Id) -> Result<f32, Error> {
+        Ok(self.tree.object(self.place(id)?).shape.radius)
     }
 
     /// The layers that an object is on.
@@ -64,19 +87,23 @@ impl<V: Vector> SpatialIndex<V> {
     pub fn add(&mut self, shape: Shape<V>, layers: u32) -> Result<Id, Error> {
         IdTable::check_count(self.len() + 1)?;
         let id = self.tree.ids.allocate();
-        self.tree.insert(&Object { id, shape, layers });
+        self.tree.insert(&Object { id, shape, is_bound: false, layers });
         Ok(id)
     }
 
     /// Moves an object's centre.
     pub fn move_to(&mut self, id: Id, center: V) -> Result<(), Error> {
-        self.set_shape(id, self.shape(id)?.moved_to(center)?)
+        match self.convex(id)? {
+            Some(convex) => self.set_convex(id, convex.moved_to(center)?),
+            None => self.set_shape(id, self.shape(id)?.moved_to(center)?),
+        }
     }
 
-    /// Gives an object another shape, of either kind.
+    /// Gives an object another shape, whatever it had.
     pub fn set_shape(&mut self, id: Id, shape: Shape<V>) -> Result<(), Error> {
         let place = self.place(id)?;
-        self.tree.replace(place, &Object { shape, ..self.tree.object(place) });
+        self.forget_convex(id);
+        self.tree.replace(place, &Object { shape, is_bound: false, ..self.tree.object(place) });
         Ok(())
     }
 
@@ -89,7 +116,13 @@ impl<V: Vector> SpatialIndex<V> {
 
     /// Removes an object, and tells whether it was there.
     pub fn remove(&mut self, id: Id) -> bool {
-        self.tree.place(id).map(|place| self.tree.remove(place)).is_some()
+        let Some(place) = self.tree.place(id) else { return false };
+        self.forget_convex(id);
+        if let Some(mass) = self.masses.get_mut(id.slot()) {
+            *mass = 0.0;
+        }
+        self.tree.remove(place);
+        true
     }
 
     /// Removes every object, in linear time. Their ids stay dead.
@@ -98,25 +131,32 @@ impl<V: Vector> SpatialIndex<V> {
         for id in self.tree.ids.iter().rev().collect::<Vec<_>>() {
             self.tree.ids.release(id);
         }
-        self.tree.build(&[], |_| unreachable!("there is no object to ask for"));
+        (self.convexes, self.masses) = Default::default();
+        self.tree.build_from(&[]);
     }
 
     /// The objects that touch a ball or a box, in no particular order.
     #[inline]
     pub fn overlapping(&self, shape: Shape<V>, mask: u32) -> Overlapping<'_, V> {
-        Overlapping::new(&self.tree, shape, mask)
+        self.within(shape, mask)
+    }
+
+    /// The objects that any kind of region finds, in no particular order.
+    #[inline]
+    pub fn within<R: Region<V>>(&self, region: R, mask: u32) -> Overlapping<'_, V, R> {
+        Overlapping::new(self, region, mask)
     }
 
     /// The objects round a point, by the distance to their surfaces and then by id.
     #[inline]
     pub fn nearest(&self, vicinity: Vicinity<V>, mask: u32) -> Nearest<'_, V> {
-        Nearest::new(&self.tree, vicinity, mask)
+        Nearest::new(self, vicinity, mask)
     }
 
     /// The objects along a ray, by the distance to the hit and then by id.
     #[inline]
     pub fn ray_hits(&self, ray: Ray<V>, mask: u32) -> RayHits<'_, V> {
-        RayHits::new(&self.tree, ray, mask)
+        RayHits::new(self, ray, mask)
     }
 
     /// The first of [`ray_hits`](Self::ray_hits).
@@ -127,7 +167,7 @@ impl<V: Vector> SpatialIndex<V> {
     /// Each pair of touching objects once, with one from `mask_a` first and one from `mask_b` second. Where either
     /// could be first, the lower id is.
     pub fn pairs(&self, mask_a: u32, mask_b: u32) -> Pairs<'_, V> {
-        Pairs::new(&self.tree, mask_a, mask_b)
+        Pairs::new(self, mask_a, mask_b)
     }
 
     /// The lowest and highest corners of each node of the tree, for drawing.
@@ -137,11 +177,12 @@ impl<V: Vector> SpatialIndex<V> {
 
     /// How much memory the index holds.
     pub fn heap_bytes(&self) -> usize {
-        self.tree.heap_bytes()
+        let convexes = self.convexes.iter().flatten().map(|convex| size_of::<Convex<V>>() + convex.form.heap_bytes());
+        self.tree.heap_bytes() + heap_bytes(&self.masses) + heap_bytes(&self.convexes) + convexes.sum::<usize>()
     }
 
     #[inline]
-    fn place(&self, id: Id) -> Result<Place, Error> {
+    pub(crate) fn place(&self, id: Id) -> Result<Place, Error> {
         match self.tree.place(id) {
             Some(place) => Ok(place),
             None => Err(Error::UnknownId(id)),

@@ -1,4 +1,4 @@
-//! Where a line runs through a box that is grown by a radius: the exact test of every ray query.
+//! Where a line runs through a box that is grown by a radius, or through a capsule.
 
 use glam::{BVec3, DVec3};
 
@@ -10,22 +10,34 @@ pub struct Span {
 }
 
 impl Span {
-    const WHOLE: Self = Self { entry: f64::NEG_INFINITY, exit: f64::INFINITY };
+    pub const WHOLE: Self = Self { entry: f64::NEG_INFINITY, exit: f64::INFINITY };
 
     #[inline]
-    fn within(self, other: Self) -> Option<Self> {
+    pub fn within(self, other: Self) -> Option<Self> {
         let span = Self { entry: self.entry.max(other.entry), exit: self.exit.min(other.exit) };
         (span.entry <= span.exit).then_some(span)
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Line {
     pub origin: DVec3,
+    /// Not a unit vector, as making it one would round away exact touches.
     pub direction: DVec3,
     pub direction_length: f64,
 }
 
 impl Line {
+    /// The direction must not be zero.
+    #[inline]
+    pub fn new(origin: DVec3, direction: DVec3) -> Self {
+        let length = direction.length();
+        // Along an axis the unit vector is exact, and so are the distances that it gives.
+        let along_axis = length == direction.abs().max_element();
+        let (direction, direction_length) = if along_axis { (direction / length, 1.0) } else { (direction, length) };
+        Self { origin, direction, direction_length }
+    }
+
     #[inline]
     pub fn unit(&self) -> DVec3 {
         self.direction * self.direction_length.recip()
@@ -64,15 +76,35 @@ impl Line {
         normal
     }
 
+    /// The stretch that is within `radius` of a segment.
+    #[inline]
+    pub fn capsule_span(&self, ends: [DVec3; 2], radius: f64) -> Option<Span> {
+        let ([a, b], axis) = (ends.map(|end| end - self.origin), ends[1] - ends[0]);
+        let length_squared = axis.length_squared();
+        if length_squared == 0.0 {
+            return self.span_near(a, self.direction, radius);
+        }
+        let across = |vector: DVec3| vector - axis * (vector.dot(axis) / length_squared);
+        let tube = self.span_near(across(a), across(self.direction), radius)?;
+        let side = self.between(self.direction.dot(axis), a.dot(axis), b.dot(axis)).and_then(|span| span.within(tube));
+        let parts = [self.span_near(a, self.direction, radius), side, self.span_near(b, self.direction, radius)];
+        parts.into_iter().flatten().reduce(|a, b| Span { entry: a.entry.min(b.entry), exit: a.exit.max(b.exit) })
+    }
+
+    /// The stretch on which something is from `low` to `high`, if it starts at zero and gains `step` by one `direction`.
+    #[inline]
+    pub fn between(&self, step: f64, low: f64, high: f64) -> Option<Span> {
+        if step == 0.0 {
+            return (low <= 0.0 && 0.0 <= high).then_some(Span::WHOLE);
+        }
+        let [a, b] = [low, high].map(|end| end / step * self.direction_length);
+        Some(Span { entry: a.min(b), exit: a.max(b) })
+    }
+
     /// The stretch between a box's two faces on one axis.
     #[inline]
     fn slab(&self, axis: usize, min: DVec3, max: DVec3) -> Option<Span> {
-        let (origin, step) = (self.origin[axis], self.direction[axis]);
-        if step == 0.0 {
-            return (min[axis] <= origin && origin <= max[axis]).then_some(Span::WHOLE);
-        }
-        let [a, b] = [min[axis], max[axis]].map(|face| (face - origin) / step * self.direction_length);
-        Some(Span { entry: a.min(b), exit: a.max(b) })
+        self.between(self.direction[axis], min[axis] - self.origin[axis], max[axis] - self.origin[axis])
     }
 
     /// The stretch that is within `radius` of `target`, which is relative to the origin. Axes on which both `target`

@@ -3,6 +3,7 @@
 use glam::DVec3;
 
 use crate::error::{check_point, check_radius};
+use crate::lanes::SLACK;
 use crate::{Error, Vector};
 
 /// A ball (a circle or a sphere) or an axis-aligned box, with finite coordinates.
@@ -67,6 +68,23 @@ impl<V: Vector> Shape<V> {
         (self.corner - reach, self.size + reach * 2.0)
     }
 
+    /// A box that holds another, given in double precision.
+    pub(crate) fn round(min: DVec3, max: DVec3, radius: f32) -> Self {
+        let (mut corner, mut size) = (V::narrow(min), V::ORIGIN);
+        for axis in 0..V::AXES {
+            if f64::from(corner[axis]) > min[axis] {
+                corner[axis] = corner[axis].next_down();
+            }
+            let end = max[axis] as f32;
+            let end = if f64::from(end) < max[axis] { end.next_up() } else { end };
+            size[axis] = end - corner[axis];
+            if corner[axis] + size[axis] < end {
+                size[axis] = size[axis].next_up();
+            }
+        }
+        Self { corner, size, radius }
+    }
+
     #[inline]
     pub(crate) fn far_corner(&self) -> V {
         self.corner + self.size
@@ -82,6 +100,20 @@ impl<V: Vector> Shape<V> {
     pub(crate) fn touches(&self, other: &Self) -> bool {
         let reach = f64::from(self.radius) + f64::from(other.radius);
         gap(self.core(), other.core()).length_squared() <= reach * reach
+    }
+
+    /// Whether it touches an object, whatever that is like within its bounds.
+    ///
+    /// The object's points reach each face of the box, give or take rounding. So it is enough to touch all of one face.
+    #[inline]
+    pub(crate) fn surely_touches_within(&self, bounds: &Self) -> bool {
+        let (min, max) = bounds.core();
+        let rounding = (min.abs() + max.abs()) * f64::from(SLACK) + f64::from(f32::MIN_POSITIVE);
+        let [low, high] = [min, max].map(|face| (gap(self.core(), (face, face)) + rounding).map(|gap| gap * gap));
+        let (near, far) = (low.min(high), low.max(high));
+        let faces = DVec3::new(near.x + far.y + far.z, far.x + near.y + far.z, far.x + far.y + near.z);
+        let reach = f64::from(self.radius) + f64::from(bounds.radius);
+        faces.min_element() < reach * reach
     }
 
     /// How far the surface is from a point, or zero from inside.

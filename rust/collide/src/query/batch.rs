@@ -1,7 +1,7 @@
 //! Many queries with one answer, which is refused if it is too large. They are for the engine classes.
 
 use super::limit::{COUNTED_FROM, Limit, MAX_FOUND, check_found};
-use crate::{Error, Id, Shape, SpatialIndex, Vector, Vicinity};
+use crate::{Error, Id, Region, Shape, SpatialIndex, Vector, Vicinity};
 
 /// The ids that many queries found.
 pub struct Groups {
@@ -26,22 +26,27 @@ impl Groups {
         }
         Ok(Self { offsets, ids })
     }
+
+    /// Puts each query's ids in order.
+    pub fn sort(&mut self) {
+        self.offsets.windows(2).for_each(|group| self.ids[group[0] as usize..group[1] as usize].sort_unstable());
+    }
 }
 
 #[doc(hidden)]
 impl<V: Vector> SpatialIndex<V> {
-    /// What touches each shape.
-    pub fn overlapping_many(&self, shapes: &[Shape<V>], mask: u32) -> Result<Groups, Error> {
+    /// What is in each region.
+    pub fn within_many(&self, regions: &[impl Region<V> + Copy], mask: u32) -> Result<Groups, Error> {
         let find = |query: usize, ids: &mut Vec<Id>| {
-            ids.extend(self.overlapping(shapes[query], mask));
+            ids.extend(self.within(regions[query], mask));
             Ok(())
         };
-        Groups::gather(shapes.len(), find, |query| Ok(self.overlapping(shapes[query], mask).count_up_to(usize::MAX)))
+        Groups::gather(regions.len(), find, |query| Ok(self.within(regions[query], mask).count_up_to(usize::MAX)))
     }
 
     /// For each object, at most `cap` of the others within `radius` of its centre, nearest first.
     pub fn neighbors_many(&self, ids: &[Id], radius: f32, cap: usize, mask: u32) -> Result<Groups, Error> {
-        let center = |query: usize| self.shape(ids[query]).map(|shape| shape.center());
+        let center = |query: usize| self.center(ids[query]);
         let find = |query: usize, found: &mut Vec<Id>| {
             let mut nearest = self.nearest(Vicinity::new(center(query)?, radius.into())?, mask);
             found.extend(nearest.by_ref().map(|near| near.id).filter(|&id| id != ids[query]).take(cap));

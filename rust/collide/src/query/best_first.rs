@@ -9,10 +9,11 @@ use fearless_simd::{f32x16, mask32x16, u32x16};
 use smallvec::SmallVec;
 
 use super::heap::Heap;
-use crate::bvh::{Bvh, Node, Object, Pile, Place};
+use crate::bvh::{Node, Pile, Place};
 use crate::lanes::{Entries, WIDTH};
+use crate::narrow::Body;
 use crate::simd::with_simd;
-use crate::{Id, Shape, Vector};
+use crate::{Id, SpatialIndex, Vector};
 
 /// Opened nodes that are kept without allocating.
 const INLINE_NODES: usize = 48;
@@ -27,11 +28,13 @@ pub trait Metric<V: Vector> {
     /// At most the distance to anything in each entry, and the lanes that may be in range.
     fn lower_bounds<S: Simd>(&self, simd: S, entries: &Entries<V, S>) -> (f32x16<S>, mask32x16<S>);
 
-    /// The exact distance, if the shape is in range.
-    fn distance(&self, shape: &Shape<V>) -> Option<f64>;
+    /// The exact distance, if the object is in range.
+    fn distance(&self, id: Id, body: &Body<'_, V>) -> Option<f64>;
 
     /// At most the distance to any object of a pile, if one may be in range.
-    fn pile_bound(&self, pile: &Pile<V>) -> Option<f64>;
+    fn pile_bound(&self, _pile: &Pile<V>) -> Option<f64> {
+        Some(0.0)
+    }
 }
 
 /// An opened node. A key is a lower bound with the entry's lane in its last bits, or infinite for no entry.
@@ -59,12 +62,12 @@ impl Queued {
     fn position(self) -> usize {
         self.0 as u32 as usize
     }
+}
 
-    /// At most the distance to the entry.
-    #[inline]
-    fn bound(self) -> f64 {
-        f64::from(f32::from_bits(self.key().to_bits() & !LANE_MASK)) - f64::from(FLOOR)
-    }
+/// At most the distance to the entry of a key.
+#[inline]
+fn bound(key: f32) -> f64 {
+    f64::from(f32::from_bits(key.to_bits() & !LANE_MASK)) - f64::from(FLOOR)
 }
 
 /// An object, or else a pile.
@@ -78,7 +81,7 @@ pub struct Found {
 }
 
 pub struct BestFirst<'a, V: Vector, M> {
-    tree: &'a Bvh<V>,
+    index: &'a SpatialIndex<V>,
     pub metric: M,
     mask: u32,
     opened: SmallVec<[Opened; INLINE_NODES]>,
@@ -91,14 +94,14 @@ pub struct BestFirst<'a, V: Vector, M> {
 
 impl<'a, V: Vector, M: Metric<V>> BestFirst<'a, V, M> {
     #[inline]
-    pub fn new(tree: &'a Bvh<V>, metric: M, mask: u32) -> Self {
+    pub fn new(index: &'a SpatialIndex<V>, metric: M, mask: u32) -> Self {
         let (opened, spent) = (SmallVec::new(), SmallVec::new());
-        Self { tree, metric, mask, opened, spent, queue: Heap::new(), found: Heap::new(), visits: 0 }
+        Self { index, metric, mask, opened, spent, queue: Heap::new(), found: Heap::new(), visits: 0 }
     }
 
     #[inline]
-    pub fn object(&self, found: Found) -> Object<V> {
-        self.tree.object(found.place)
+    pub fn body(&self, found: Found) -> Body<'a, V> {
+        self.index.body(&self.index.tree.object(found.place))
     }
 
     pub fn next(&mut self) -> Option<Found> {
@@ -107,43 +110,63 @@ impl<'a, V: Vector, M: Metric<V>> BestFirst<'a, V, M> {
 
     #[inline(always)]
     fn next_with<S: Simd>(&mut self, simd: S) -> Option<Found> {
-        let mut node = (self.visits == 0).then(|| self.tree.root());
+        // The node to open, and the key up to which its entries will be needed at once.
+        let mut next = (self.visits == 0).then(|| (self.index.tree.root(), None));
         loop {
-            if let Some(node) = node.take() {
-                self.open(simd, node);
+            if let Some((node, needed)) = next.take() {
+                self.open(simd, node, needed);
             }
             let queued = self.queue.peek();
             if let Some(found) = self.found.peek()
-                && queued.is_none_or(|queued| queued.bound() > found.distance)
+                && queued.is_none_or(|queued| bound(queued.key()) > found.distance)
             {
                 self.found.remove_least();
                 if !found.is_pile {
                     return Some(found);
                 }
-                node = Some(self.tree.branch(found.place.node()).children[found.place.lane()]);
+                next = Some((self.child(found.place), Some(found.distance as f32 + 2.0 * FLOOR)));
                 continue;
             }
             let queued = queued?;
-            let (parent, lane) = self.take(simd, queued);
-            let place = Place::new(parent.number(), lane);
-            if parent.is_leaf() {
-                let Object { id, shape, .. } = self.tree.object(place);
-                if let Some(distance) = self.metric.distance(&shape) {
-                    self.found.push(Found { distance, id, place, is_pile: false });
-                }
-            } else if let Some(pile) = self.tree.pile(place) {
-                if let Some(bound) = self.metric.pile_bound(pile) {
-                    self.found.push(Found {
-                        distance: bound.max(queued.bound()),
-                        id: pile.least_id,
-                        place,
-                        is_pile: true,
-                    });
-                }
-            } else {
-                node = Some(self.tree.branch(parent.number()).children[lane]);
+            let (node, lane) = self.take(simd, queued);
+            if !self.measure(node, lane, queued.key()) {
+                next = Some((self.child(Place::new(node.number(), lane)), None));
             }
         }
+    }
+
+    #[inline(always)]
+    fn child(&self, place: Place) -> Node {
+        self.index.tree.branch(place.node()).children[place.lane()]
+    }
+
+    /// If an entry is an object or a pile, puts it among those that are found, and says so.
+    #[inline(always)]
+    fn measure(&mut self, node: Node, lane: usize, key: f32) -> bool {
+        let place = Place::new(node.number(), lane);
+        let (id, distance) = if node.is_leaf() {
+            let object = self.index.tree.object(place);
+            (object.id, self.metric.distance(object.id, &self.index.body(&object)))
+        } else if let Some(pile) = self.index.tree.pile(place) {
+            (pile.least_id, self.metric.pile_bound(pile).map(|distance| distance.max(bound(key))))
+        } else {
+            return false;
+        };
+        if let Some(distance) = distance {
+            self.found.push(Found { distance, id, place, is_pile: !node.is_leaf() });
+        }
+        true
+    }
+
+    /// Spares the queue the entries of a pile that it would give straight back.
+    #[inline(never)]
+    fn measure_up_to(&mut self, node: Node, mut keys: [f32; WIDTH], needed: f32) -> [f32; WIDTH] {
+        for (lane, key) in keys.iter_mut().enumerate() {
+            if *key <= needed.min(f32::MAX) && self.measure(node, lane, *key) {
+                *key = f32::INFINITY;
+            }
+        }
+        keys
     }
 
     /// Takes the entry at the head of the queue, and queues the next one of its node.
@@ -161,12 +184,15 @@ impl<'a, V: Vector, M: Metric<V>> BestFirst<'a, V, M> {
     }
 
     #[inline(always)]
-    fn open<S: Simd>(&mut self, simd: S, node: Node) {
+    fn open<S: Simd>(&mut self, simd: S, node: Node, needed: Option<f32>) {
         self.visits += 1;
-        let keys = match node.is_leaf() {
-            true => self.keys(simd, &self.tree.leaf(node.number()).entries(simd)),
-            false => self.keys(simd, &self.tree.branch(node.number()).entries(simd)),
+        let mut keys = match node.is_leaf() {
+            true => self.keys(simd, &self.index.tree.leaf(node.number()).entries(simd)),
+            false => self.keys(simd, &self.index.tree.branch(node.number()).entries(simd)),
         };
+        if let Some(needed) = needed {
+            keys = f32x16::load_array(simd, self.measure_up_to(node, keys.to_array(), needed));
+        }
         let key = keys.reduce_min();
         if key < f32::INFINITY {
             let opened = Opened { keys: keys.to_array(), node };

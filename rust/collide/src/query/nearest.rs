@@ -6,10 +6,11 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, mask32x16};
 
 use super::best_first::{BestFirst, Metric};
-use crate::bvh::{Bvh, Pile};
-use crate::error::{check_max_distance, check_point};
+use crate::bvh::Pile;
+use crate::error::{check_not_negative, check_point};
 use crate::lanes::{Entries, SLACK};
-use crate::{Error, Id, Shape, Vector};
+use crate::narrow::Body;
+use crate::{Error, Id, SpatialIndex, Vector};
 
 /// The square root of a number below the normal range is off by less than this.
 const UNDERFLOW: f32 = 1e-18;
@@ -26,22 +27,22 @@ impl<V: Vector> Vicinity<V> {
     #[inline]
     pub fn new(point: V, max_distance: f64) -> Result<Self, Error> {
         check_point("point", point)?;
-        check_max_distance(max_distance)?;
+        check_not_negative("max_distance", max_distance)?;
         Ok(Self { point, max_distance })
     }
 }
 
 impl<V: Vector> Metric<V> for Vicinity<V> {
     #[inline(always)]
-    fn lower_bounds<S: Simd>(&self, simd: S, entries: &Entries<V, S>) -> (f32x16<S>, mask32x16<S>) {
-        let gap = entries.gap_squared(&Entries::splat(simd, self.point, self.point, 0.0, 0)).min(f32::MAX).sqrt();
+    fn lower_bounds<S: Simd>(&self, _: S, entries: &Entries<V, S>) -> (f32x16<S>, mask32x16<S>) {
+        let gap = entries.gap_squared(self.point, self.point).min(f32::MAX).sqrt();
         let bounds = gap * (1.0 - SLACK) - (entries.radius + UNDERFLOW);
         (bounds, bounds.simd_le(self.max_distance as f32))
     }
 
     #[inline]
-    fn distance(&self, shape: &Shape<V>) -> Option<f64> {
-        Some(shape.distance_to(self.point.widen())).filter(|&distance| distance <= self.max_distance)
+    fn distance(&self, _: Id, body: &Body<'_, V>) -> Option<f64> {
+        Some(body.distance_to(self.point.widen())).filter(|&distance| distance <= self.max_distance)
     }
 
     #[inline]
@@ -60,14 +61,14 @@ pub struct Neighbor {
     pub distance: f64,
 }
 
-/// The iterator of [`SpatialIndex::nearest`](crate::SpatialIndex::nearest).
+/// The iterator of [`SpatialIndex::nearest`].
 #[must_use = "iterators are lazy"]
 pub struct Nearest<'a, V: Vector>(BestFirst<'a, V, Vicinity<V>>);
 
 impl<'a, V: Vector> Nearest<'a, V> {
     #[inline]
-    pub(crate) fn new(tree: &'a Bvh<V>, vicinity: Vicinity<V>, mask: u32) -> Self {
-        Self(BestFirst::new(tree, vicinity, mask))
+    pub(crate) fn new(index: &'a SpatialIndex<V>, vicinity: Vicinity<V>, mask: u32) -> Self {
+        Self(BestFirst::new(index, vicinity, mask))
     }
 
     /// How many nodes of the tree it has tested so far.

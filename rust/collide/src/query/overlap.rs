@@ -1,4 +1,4 @@
-//! The objects that touch a shape.
+//! The objects in a region.
 //!
 //! A query's time goes to branches that the processor cannot predict, and to waiting for memory. So the walk goes in
 //! short rounds: it gathers some leaves, tests them in one go, and packs what passes with no branch for each entry.
@@ -7,59 +7,42 @@ use std::iter::FusedIterator;
 
 use fearless_simd::prelude::*;
 
-use super::stack::Stack;
-use crate::bvh::{Bvh, LeafView, MAX_HEIGHT, Node};
-use crate::lanes::{Entries, LaneSet, SLACK, WIDTH};
+use super::region::{Region, found_in};
+use super::stack::{LaneStack, Stack};
+use crate::bvh::{BOUND_BIT, MAX_HEIGHT};
+use crate::lanes::{LaneSet, WIDTH};
 use crate::simd::with_simd;
-use crate::{Id, Shape, Vector};
+use crate::{Id, Shape, SpatialIndex, Vector};
 
-/// The entries that may touch the probe, and those of them that surely do.
-#[inline(always)]
-pub fn candidates<V: Vector, S: Simd>(entries: &Entries<V, S>, probe: &Entries<V, S>) -> (LaneSet, LaneSet) {
-    // Squares below the normal range have lost their relative precision.
-    const UNDERFLOW: f32 = f32::MIN_POSITIVE;
-    let (gap, reach) = (entries.gap_squared(probe), entries.radius + probe.radius);
-    let reach = reach * reach;
-    let maybe = gap.simd_le(reach * (1.0 + SLACK) + UNDERFLOW) & entries.on_layers(probe.layers);
-    (LaneSet::of(maybe), LaneSet::of(gap.simd_lt(reach * (1.0 - SLACK) - UNDERFLOW)))
-}
+/// How many hits end a round. More would be quicker for a large answer, and waste more in a loop that ends early.
+const HITS: usize = 2 * WIDTH;
 
-#[inline(always)]
-pub fn probe<V: Vector, S: Simd>(simd: S, shape: &Shape<V>, mask: u32) -> Entries<V, S> {
-    Entries::splat(simd, shape.corner, shape.far_corner(), shape.radius, mask)
-}
-
-/// The objects of a leaf that touch a shape, given also as a probe.
-#[inline(always)]
-pub fn touching<V: Vector, S: Simd>(leaf: LeafView<'_, V>, shape: &Shape<V>, probe: &Entries<V, S>) -> LaneSet {
-    let (mut hits, sure) = candidates(&leaf.entries(probe.radius.simd), probe);
-    for lane in hits.without(sure) {
-        if !leaf.object(lane).shape.touches(shape) {
-            hits.remove(lane);
-        }
-    }
-    hits
-}
-
-/// The iterator of [`SpatialIndex::overlapping`](crate::SpatialIndex::overlapping).
+/// The iterator of [`SpatialIndex::overlapping`] and [`SpatialIndex::within`].
 #[must_use = "iterators are lazy"]
-pub struct Overlapping<'a, V: Vector> {
-    tree: &'a Bvh<V>,
-    shape: Shape<V>,
+pub struct Overlapping<'a, V: Vector, R = Shape<V>> {
+    index: &'a SpatialIndex<V>,
+    region: R,
     mask: u32,
-    branches: Stack<Node, { MAX_HEIGHT * WIDTH }>,
-    leaves: Stack<Node, { 2 * WIDTH }>,
-    /// Slots.
-    hits: Stack<u32, { 2 * WIDTH }>,
+    /// The branches to open, and the leaves to test, by where they are in their parents.
+    branches: LaneStack<{ MAX_HEIGHT + 1 }>,
+    leaves: LaneStack<WIDTH>,
+    /// Slots, as leaves hold them.
+    hits: Stack<u32, { HITS + WIDTH }>,
     visits: usize,
 }
 
-impl<'a, V: Vector> Overlapping<'a, V> {
+impl<'a, V: Vector, R: Region<V>> Overlapping<'a, V, R> {
     #[inline]
-    pub(crate) fn new(tree: &'a Bvh<V>, shape: Shape<V>, mask: u32) -> Self {
-        let mut branches = Stack::new();
-        branches.push(tree.root());
-        Self { tree, shape, mask, branches, leaves: Stack::new(), hits: Stack::new(), visits: 0 }
+    pub(crate) fn new(index: &'a SpatialIndex<V>, region: R, mask: u32) -> Self {
+        Self {
+            index,
+            region,
+            mask,
+            branches: LaneStack::new(),
+            leaves: LaneStack::new(),
+            hits: Stack::new(),
+            visits: 0,
+        }
     }
 
     /// How many nodes of the tree it has tested so far.
@@ -79,38 +62,43 @@ impl<'a, V: Vector> Overlapping<'a, V> {
 
     #[inline(always)]
     fn has_nodes(&self) -> bool {
-        self.branches.len() + self.leaves.len() > 0
+        (self.visits == 0) | !self.branches.is_empty() | !self.leaves.is_empty()
     }
 
     /// Walks on until it has some hits, or no node is left.
     #[inline(always)]
     fn advance<S: Simd>(&mut self, simd: S) {
-        let probe = probe(simd, &self.shape, self.mask);
+        let tree = &self.index.tree;
+        let child = |(parent, lane): (usize, usize)| tree.branch(parent).children[lane].number();
         while self.hits.len() == 0 && self.has_nodes() {
-            while self.leaves.len() < WIDTH
-                && let Some(node) = self.branches.pop()
+            let mut next = if self.visits == 0 { Some(tree.root().number()) } else { None };
+            let mut gathered = if self.leaves.is_empty() { 0 } else { WIDTH };
+            while gathered < WIDTH
+                && let Some(number) = next.take().or_else(|| self.branches.pop().map(child))
             {
                 self.visits += 1;
-                let branch = self.tree.branch(node.number());
-                let (lanes, _) = candidates(&branch.entries(simd), &probe);
+                let branch = tree.branch(number);
+                let entries = branch.entries(simd);
+                let lanes = self.region.judge(&entries).maybe & LaneSet::of(entries.on_layers(self.mask));
                 if branch.children[0].is_leaf() {
-                    self.leaves.push_lanes(simd, &branch.children, lanes);
+                    self.leaves.push(number, lanes);
+                    gathered += lanes.len();
                 } else {
-                    self.branches.push_lanes(simd, &branch.children, lanes);
+                    self.branches.push(number, lanes);
                 }
             }
-            while self.hits.len() < WIDTH
-                && let Some(node) = self.leaves.pop()
+            while self.hits.len() < HITS
+                && let Some(leaf) = self.leaves.pop().map(|place| tree.leaf(child(place)))
             {
                 self.visits += 1;
-                let leaf = self.tree.leaf(node.number());
-                self.hits.push_lanes(simd, &leaf.leaf.slots, touching(leaf, &self.shape, &probe));
+                let found = found_in(simd, self.index, leaf, &self.region, self.mask, LaneSet::default());
+                self.hits.push_lanes(simd, &leaf.leaf.slots, found);
             }
         }
     }
 }
 
-impl<V: Vector> Iterator for Overlapping<'_, V> {
+impl<V: Vector, R: Region<V>> Iterator for Overlapping<'_, V, R> {
     type Item = Id;
 
     #[inline]
@@ -118,8 +106,23 @@ impl<V: Vector> Iterator for Overlapping<'_, V> {
         if self.hits.len() == 0 && self.has_nodes() {
             with_simd!(widest, simd => self.advance(simd));
         }
-        self.hits.pop().map(|slot| self.tree.ids.id_in(slot as usize))
+        self.hits.pop().map(|slot| self.index.tree.ids.id_in((slot & !BOUND_BIT) as usize))
+    }
+
+    #[inline]
+    fn fold<T, F: FnMut(T, Id) -> T>(mut self, mut total: T, mut add: F) -> T {
+        let ids = &self.index.tree.ids;
+        loop {
+            for &slot in self.hits.as_slice().iter().rev() {
+                total = add(total, ids.id_in((slot & !BOUND_BIT) as usize));
+            }
+            self.hits.clear();
+            if !self.has_nodes() {
+                return total;
+            }
+            with_simd!(widest, simd => self.advance(simd));
+        }
     }
 }
 
-impl<V: Vector> FusedIterator for Overlapping<'_, V> {}
+impl<V: Vector, R: Region<V>> FusedIterator for Overlapping<'_, V, R> {}

@@ -1,4 +1,7 @@
 //! Every pair of touching objects, by walking the tree against itself.
+//!
+//! As an overlap query does, it goes in rounds that have few branches: it gathers objects that are near a leaf, and then
+//! tests each against its leaf.
 
 use std::iter::FusedIterator;
 
@@ -6,28 +9,26 @@ use fearless_simd::Simd;
 use smallvec::SmallVec;
 
 use super::INLINE_DEPTH;
-use super::overlap::{candidates, probe, touching};
-use crate::bvh::{Bvh, Extent, Node};
-use crate::lanes::{Entries, LaneSet, WIDTH};
+use super::region::{found_in, judge_touching, touching_balls};
+use super::stack::Stack;
+use crate::bvh::{Extent, Node, Place};
+use crate::lanes::{Entries, LaneSet, Lanes, WIDTH};
 use crate::simd::with_simd;
-use crate::{Id, Vector};
+use crate::{Id, SpatialIndex, Vector};
 
-/// Two nodes at one depth, and which of their entries touch and have not been taken.
-struct NodePair {
-    nodes: [Node; 2],
-    /// The entries of the first node that have partners.
+/// How many objects a round gathers, at least.
+const ROUND: usize = 6 * WIDTH;
+
+/// Two branches at one depth, and which of their entries touch and have not been taken.
+struct BranchPair {
+    branches: [usize; 2],
+    /// The entries of the first branch that have partners.
     lanes: LaneSet,
-    /// For each entry of the first node, its partners in the second.
+    /// For each entry of the first branch, its partners in the second.
     partners: [LaneSet; WIDTH],
 }
 
-impl NodePair {
-    #[inline(always)]
-    fn record(&mut self, lane: usize, partners: LaneSet) {
-        self.partners[lane] = partners;
-        self.lanes.0 |= u16::from(!partners.is_empty()) << lane;
-    }
-
+impl BranchPair {
     #[inline(always)]
     fn take(&mut self) -> Option<[usize; 2]> {
         let lane = { self.lanes }.next()?;
@@ -37,30 +38,94 @@ impl NodePair {
     }
 }
 
-/// The iterator of [`SpatialIndex::pairs`](crate::SpatialIndex::pairs).
+/// An object, and those of one leaf that touch it and have not been taken.
+#[derive(Clone, Copy)]
+struct Row {
+    place: Place,
+    leaf: u32,
+    partners: LaneSet,
+}
+
+/// The iterator of [`SpatialIndex::pairs`].
 #[must_use = "iterators are lazy"]
 pub struct Pairs<'a, V: Vector> {
-    tree: &'a Bvh<V>,
+    index: &'a SpatialIndex<V>,
     mask_a: u32,
     mask_b: u32,
-    path: SmallVec<[NodePair; INLINE_DEPTH]>,
+    path: SmallVec<[BranchPair; INLINE_DEPTH]>,
+    rows: [Row; ROUND + WIDTH],
+    row_count: usize,
 }
 
 impl<'a, V: Vector> Pairs<'a, V> {
-    pub(crate) fn new(tree: &'a Bvh<V>, mask_a: u32, mask_b: u32) -> Self {
-        let mut pairs = Self { tree, mask_a, mask_b, path: SmallVec::new() };
-        with_simd!(widest, simd => pairs.open(simd, [tree.root(); 2], Extent::empty()));
+    pub(crate) fn new(index: &'a SpatialIndex<V>, mask_a: u32, mask_b: u32) -> Self {
+        let rows = [Row { place: Place::NOWHERE, leaf: 0, partners: LaneSet::default() }; ROUND + WIDTH];
+        let mut pairs = Self { index, mask_a, mask_b, path: SmallVec::new(), rows, row_count: 0 };
+        with_simd!(widest, simd => pairs.open(simd, [index.tree.root(); 2], Extent::empty()));
         pairs
     }
 
-    /// As `take(limit).count()`, but two leaves at a time.
+    /// As `take(limit).count()`, but a round at a time.
     pub(crate) fn count_up_to(mut self, limit: usize) -> usize {
         let mut count = 0;
-        while count < limit && self.next().is_some() {
-            let rest = self.path.pop().map_or(0, |leaves| leaves.partners.iter().map(|partners| partners.len()).sum());
-            count += 1 + rest;
+        while count < limit && self.has_rows() {
+            let rows = &self.rows[..std::mem::take(&mut self.row_count)];
+            count += rows.iter().map(|row| row.partners.len()).sum::<usize>();
         }
         count.min(limit)
+    }
+
+    #[inline(always)]
+    fn has_rows(&mut self) -> bool {
+        while self.row_count == 0 && !self.path.is_empty() {
+            self.run_round();
+        }
+        self.row_count > 0
+    }
+
+    fn run_round(&mut self) {
+        with_simd!(widest, simd => self.run_round_with(simd));
+    }
+
+    #[inline(always)]
+    fn run_round_with<S: Simd>(&mut self, simd: S) {
+        let tree = &self.index.tree;
+        let (mut places, mut leaves) = (Stack::<Place, { ROUND + WIDTH }>::new(), [0; ROUND + WIDTH]);
+        while places.len() < ROUND
+            && let Some(pair) = self.path.last_mut()
+        {
+            let Some([lane, partner]) = pair.take() else {
+                self.path.pop();
+                continue;
+            };
+            let [first, second] = pair.branches.map(|number| tree.branch(number));
+            let (node, other, extent) = (first.children[lane], second.children[partner], second.get(partner));
+            if node.is_leaf() {
+                let near = self.may_touch(&tree.leaf(node.number()).entries(simd), extent);
+                leaves[places.len()..][..WIDTH].fill(other.number() as u32);
+                places.push_lanes(simd, &Lanes(std::array::from_fn(|lane| Place::new(node.number(), lane))), near);
+            } else {
+                self.open(simd, [node, other], extent);
+            }
+        }
+
+        let (mut row_count, holds_only_balls) = (0, !tree.may_hold_boxes());
+        for (&place, &leaf) in places.as_slice().iter().zip(&leaves) {
+            let (own, lane) = (tree.leaf(place.node()).leaf, place.lane());
+            let (other, mask) = (tree.leaf(leaf as usize), self.partner_mask(own.layers[lane]));
+            // Within one leaf, each pair is taken from its lower lane only.
+            let skipped = LaneSet::first((lane + 1) * usize::from(place.node() == leaf as usize));
+            let partners = if holds_only_balls
+                && let Some(found) = touching_balls(simd, other.leaf, own.corners.get(lane), own.radii[lane], mask)
+            {
+                found.without(skipped)
+            } else {
+                found_in(simd, self.index, other, &self.index.body(&tree.object(place)), mask, skipped)
+            };
+            self.rows[row_count] = Row { place, leaf, partners };
+            row_count += usize::from(!partners.is_empty());
+        }
+        self.row_count = row_count;
     }
 
     /// The layers on which something on these layers finds its partners.
@@ -71,71 +136,42 @@ impl<'a, V: Vector> Pairs<'a, V> {
     }
 
     #[inline(always)]
-    fn may_touch<S: Simd>(&self, simd: S, entries: &Entries<V, S>, extent: Extent<V>) -> LaneSet {
-        candidates(entries, &Entries::splat(simd, extent.min, extent.max, 0.0, self.partner_mask(extent.layers))).0
+    fn may_touch<S: Simd>(&self, entries: &Entries<V, S>, extent: Extent<V>) -> LaneSet {
+        let on_layers = LaneSet::of(entries.on_layers(self.partner_mask(extent.layers)));
+        judge_touching(entries, extent.min, extent.max, 0.0).maybe & on_layers
     }
 
-    /// Tests two nodes' entries against each other. The second's extent is not needed when they are one node.
+    /// Tests two branches' entries against each other. The second's extent is not needed when they are one branch.
     #[inline(always)]
-    fn open<S: Simd>(&mut self, simd: S, nodes @ [first, second]: [Node; 2], second_extent: Extent<V>) {
-        let mut pair = NodePair { nodes, lanes: LaneSet::default(), partners: [LaneSet::default(); WIDTH] };
-        let alone = first == second;
-        // Within one node, each pair is taken from its lower lane only.
-        let skipped = |count: usize| LaneSet::first(if alone { count } else { 0 });
-        if first.is_leaf() {
-            let (leaf, other) = (self.tree.leaf(first.number()), self.tree.leaf(second.number()));
-            for lane in if alone {
-                self.tree.used_lanes(first)
-            } else {
-                self.may_touch(simd, &leaf.entries(simd), second_extent)
-            } {
-                let object = leaf.object(lane);
-                let probe = probe(simd, &object.shape, self.partner_mask(object.layers));
-                pair.record(lane, touching(other, &object.shape, &probe).without(skipped(lane + 1)));
-            }
-        } else {
-            let (branch, other) = (self.tree.branch(first.number()), self.tree.branch(second.number()));
-            for lane in if alone {
-                self.tree.used_lanes(first)
-            } else {
-                self.may_touch(simd, &branch.entries(simd), second_extent)
-            } {
-                pair.record(lane, self.may_touch(simd, &other.entries(simd), branch.get(lane)).without(skipped(lane)));
-            }
+    fn open<S: Simd>(&mut self, simd: S, [first, second]: [Node; 2], second_extent: Extent<V>) {
+        let (tree, branches, alone) = (&self.index.tree, [first.number(), second.number()], first == second);
+        let (branch, others) = (tree.branch(branches[0]), tree.branch(branches[1]).entries(simd));
+        let mut pair = BranchPair { branches, lanes: LaneSet::default(), partners: [LaneSet::default(); WIDTH] };
+        for lane in if alone { tree.used_lanes(first) } else { self.may_touch(&branch.entries(simd), second_extent) } {
+            let partners =
+                self.may_touch(&others, branch.get(lane)).without(LaneSet::first(if alone { lane } else { 0 }));
+            pair.partners[lane] = partners;
+            pair.lanes.0 |= u16::from(!partners.is_empty()) << lane;
         }
         self.path.push(pair);
-    }
-
-    #[inline]
-    fn ordered_ids(&self, nodes: [Node; 2], lanes: [usize; 2]) -> (Id, Id) {
-        let [a, b] = [0, 1].map(|side| self.tree.leaf(nodes[side].number()).object(lanes[side]));
-        let forward = (a.layers & self.mask_a != 0) & (b.layers & self.mask_b != 0);
-        let backward = (b.layers & self.mask_a != 0) & (a.layers & self.mask_b != 0);
-        std::hint::select_unpredictable(forward & (!backward | (a.id < b.id)), (a.id, b.id), (b.id, a.id))
-    }
-
-    #[inline(always)]
-    fn next_with<S: Simd>(&mut self, simd: S) -> Option<(Id, Id)> {
-        loop {
-            let pair = self.path.last_mut()?;
-            let nodes = pair.nodes;
-            match pair.take() {
-                Some(lanes) if nodes[0].is_leaf() => return Some(self.ordered_ids(nodes, lanes)),
-                Some([lane, partner]) => {
-                    let [first, second] = nodes.map(|node| self.tree.branch(node.number()));
-                    self.open(simd, [first.children[lane], second.children[partner]], second.get(partner));
-                }
-                None => drop(self.path.pop()),
-            }
-        }
     }
 }
 
 impl<V: Vector> Iterator for Pairs<'_, V> {
     type Item = (Id, Id);
 
+    #[inline]
     fn next(&mut self) -> Option<(Id, Id)> {
-        with_simd!(widest, simd => self.next_with(simd))
+        if !self.has_rows() {
+            return None;
+        }
+        let row = &mut self.rows[self.row_count - 1];
+        let partner = Place::new(row.leaf as usize, row.partners.next()?);
+        self.row_count -= usize::from(row.partners.is_empty());
+        let (a, b) = (self.index.tree.object(row.place), self.index.tree.object(partner));
+        let forward = (a.layers & self.mask_a != 0) & (b.layers & self.mask_b != 0);
+        let backward = (b.layers & self.mask_a != 0) & (a.layers & self.mask_b != 0);
+        Some(std::hint::select_unpredictable(forward & (!backward | (a.id < b.id)), (a.id, b.id), (b.id, a.id)))
     }
 }
 

@@ -1,21 +1,19 @@
 //! Rays, segments and swept balls.
 
-use glam::DVec3;
+use std::marker::PhantomData;
 
-use crate::error::{check_max_distance, check_point, check_radius};
+use super::course::Course;
+use crate::error::{check_direction, check_not_negative, check_point, check_radius};
 use crate::narrow::Line;
 use crate::{Error, Vector};
 
 /// A ray or a segment, which may sweep a ball along itself.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ray<V> {
-    pub(super) origin: V,
-    /// Not a unit vector, as making it one would round away exact touches.
-    direction: DVec3,
-    direction_length: f64,
-    pub(super) max_distance: f64,
+    pub(super) course: Course,
     pub(super) radius: f32,
-    pub(super) hit_from_inside: bool,
+    pub(super) hits_bounds: bool,
+    space: PhantomData<V>,
 }
 
 impl<V: Vector> Ray<V> {
@@ -23,10 +21,8 @@ impl<V: Vector> Ray<V> {
     #[inline]
     pub fn new(origin: V, direction: V) -> Result<Self, Error> {
         check_point("origin", origin)?;
-        if !direction.all_finite() || direction == V::ORIGIN {
-            return Err(Error::invalid_vector("direction", direction, "finite and not zero"));
-        }
-        Ok(Self::endless(origin, direction.widen()))
+        check_direction("direction", direction)?;
+        Ok(Self::along(Course::new(Line::new(origin.widen(), direction.widen()), f64::INFINITY)))
     }
 
     /// The ray from one point that ends at another. If they are equal, it can hit only what is at that point.
@@ -34,41 +30,40 @@ impl<V: Vector> Ray<V> {
     pub fn segment(from: V, to: V) -> Result<Self, Error> {
         check_point("from", from)?;
         check_point("to", to)?;
-        let step = to.widen() - from.widen();
-        Ok(Self { max_distance: step.length(), ..Self::endless(from, if from == to { DVec3::X } else { step }) })
+        Ok(Self::along(Course::step(from.widen(), to.widen() - from.widen())))
     }
 
     #[inline]
-    fn endless(origin: V, direction: DVec3) -> Self {
-        let length = direction.length();
-        // Along an axis the unit vector is exact, and so are the distances that it gives.
-        let along_axis = length == direction.abs().max_element();
-        let (direction, direction_length) = if along_axis { (direction / length, 1.0) } else { (direction, length) };
-        Self { origin, direction, direction_length, max_distance: f64::INFINITY, radius: 0.0, hit_from_inside: false }
+    fn along(course: Course) -> Self {
+        Self { course, radius: 0.0, hits_bounds: false, space: PhantomData }
     }
 
     /// Ends the ray at a distance, which may be infinite.
     #[inline]
     pub fn with_max_distance(self, max_distance: f64) -> Result<Self, Error> {
-        check_max_distance(max_distance)?;
-        Ok(Self { max_distance, ..self })
+        check_not_negative("max_distance", max_distance)?;
+        Ok(Self { course: Course { max_distance, ..self.course }, ..self })
     }
 
     /// Sweeps a ball of this radius along the ray.
+    ///
+    /// A ball that starts against a surface, give or take rounding, hits it at distance zero if it heads into it. Along
+    /// it or away from it, it is free.
     #[inline]
     pub fn with_radius(self, radius: f32) -> Result<Self, Error> {
         check_radius("radius", radius)?;
-        Ok(Self { radius, ..self })
+        Ok(Self { course: self.course.for_reach(radius.into()), radius, ..self })
     }
 
     /// Whether an object that the ray starts in is hit, at distance zero. By default it is passed over.
     #[inline]
     pub fn with_hit_from_inside(self, hit_from_inside: bool) -> Self {
-        Self { hit_from_inside, ..self }
+        Self { course: Course { hit_from_inside, ..self.course }, ..self }
     }
 
+    /// Hits the boxes round the objects in place of the objects, for a narrow phase of your own.
     #[inline]
-    pub(super) fn line(&self) -> Line {
-        Line { origin: self.origin.widen(), direction: self.direction, direction_length: self.direction_length }
+    pub fn against_bounds(self) -> Self {
+        Self { hits_bounds: true, ..self }
     }
 }

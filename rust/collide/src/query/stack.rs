@@ -1,4 +1,4 @@
-//! A stack of fixed capacity, onto which some lanes of a node are pushed at once.
+//! Stacks of fixed capacity, onto which some lanes of a node are pushed at once.
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use fearless_simd::prelude::*;
@@ -23,15 +23,14 @@ impl<T: Pod, const CAPACITY: usize> Stack<T, CAPACITY> {
     }
 
     #[inline(always)]
-    pub fn push(&mut self, item: T) {
-        self.items[self.len] = item;
-        self.len += 1;
-    }
-
-    #[inline(always)]
     pub fn pop(&mut self) -> Option<T> {
         self.len = self.len.checked_sub(1)?;
         Some(self.items[self.len])
+    }
+
+    #[inline(always)]
+    pub fn as_slice(&self) -> &[T] {
+        &self.items[..self.len]
     }
 
     /// Returns how many items it held.
@@ -60,5 +59,40 @@ impl<T: Pod, const CAPACITY: usize> Stack<T, CAPACITY> {
             // Narrower registers have no quick way to pack lanes.
             room.iter_mut().zip(lanes).for_each(|(slot, lane)| *slot = items[lane]);
         }
+    }
+}
+
+/// A stack of lanes, which takes any number of one node's at once. Neither end has a branch that depends on how many.
+pub struct LaneStack<const CAPACITY: usize> {
+    nodes: [u32; CAPACITY],
+    lanes: [u32; CAPACITY],
+    len: usize,
+}
+
+impl<const CAPACITY: usize> LaneStack<CAPACITY> {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self { nodes: [0; CAPACITY], lanes: [0; CAPACITY], len: 0 }
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// There must be room for one more node, even if there are no lanes.
+    #[inline(always)]
+    pub fn push(&mut self, node: usize, lanes: LaneSet) {
+        (self.nodes[self.len], self.lanes[self.len]) = (node as u32, lanes.0.into());
+        self.len += usize::from(!lanes.is_empty());
+    }
+
+    #[inline(always)]
+    pub fn pop(&mut self) -> Option<(usize, usize)> {
+        let top = self.len.checked_sub(1)?;
+        let lanes = self.lanes[top];
+        self.lanes[top] = lanes & lanes.wrapping_sub(1);
+        self.len -= usize::from(self.lanes[top] == 0);
+        Some((self.nodes[top] as usize, lanes.trailing_zeros() as usize % WIDTH))
     }
 }

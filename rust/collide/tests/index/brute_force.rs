@@ -129,6 +129,10 @@ impl<V: Vector> Trial<V> {
         let at = |distance: f64| origin.widen() + direction.widen().normalize() * distance;
         for (id, shape) in self.in_mask(mask) {
             let clearance = |distance: f64| signed_distance(&shape, at(distance)) - f64::from(radius);
+            // A ball that starts against the shape has rules, and tests, of its own.
+            if radius > 0.0 && clearance(0.0).abs() <= f64::from(radius) / 4096.0 + origin.widen().length() * 5e-7 {
+                continue;
+            }
             let Some(hit) = hits.iter().find(|hit| hit.id == id) else {
                 let is_passed_over = !from_inside && clearance(0.0) < DOUBT;
                 assert!(is_passed_over || least(clearance, 0.0, length.min(1e4)) > -DOUBT, "{ray:?} missed {shape:?}");

@@ -43,10 +43,11 @@ fn assert_piles_cost_little<V: Vector>() {
     let rng = &mut Rng::with_seed(0);
     let spread_out = scatter::<V>(rng, COUNT);
     let usual = visits(&index_of(&spread_out), &spread_out);
-    for (spread, has_many_radii) in [(0.0, false), (0.0, true), (0.01, false), (1.0, false)] {
+    for (spread, radius, sizes) in
+        [(0.0, RADIUS, 1), (0.0, RADIUS, 3), (0.0, 0.0, 1), (0.01, RADIUS, 1), (1.0, RADIUS, 1)]
+    {
         let centers: Vec<V> = (0..COUNT).map(|_| V::from_fn(|_| 70.3) + vector(rng, spread)).collect();
-        let radii: Vec<f32> =
-            (0..COUNT).map(|_| RADIUS + if has_many_radii { rng.u8(..3).into() } else { 0.0 }).collect();
+        let radii: Vec<f32> = (0..COUNT).map(|_| radius + f32::from(rng.u8(..sizes))).collect();
         let [mut built, mut added, mut gathered] = [(); 3].map(|()| SpatialIndex::new());
         built.set_balls(&centers, &radii, 1).unwrap();
         for (&center, &radius) in centers.iter().zip(&radii) {
@@ -76,7 +77,7 @@ fn an_answer_past_the_limit_is_refused_before_its_memory_is_taken() {
         &|| index.pair_list(1, 1).err(),
         &|| index.neighbors_many(&ids, 20.0, usize::MAX, 1).err(),
         &|| index.neighbors_many(&ids, 20.0, 3000, 1).err(),
-        &|| index.overlapping_many(&balls, 1).err(),
+        &|| index.within_many(&balls, 1).err(),
         &|| index.separation(&ids, 1).err(),
     ];
     for call in calls {
@@ -90,5 +91,5 @@ fn a_large_answer_within_the_limit_is_whole() {
     let index = index_of(&vec![Vec2::ONE; 4200]);
     assert_eq!(index.pair_list(1, 1).unwrap().len(), 4200 * 4199 / 2);
     let balls = vec![Shape::ball(Vec2::ONE, 1.0).unwrap(); 4200];
-    assert_eq!(index.overlapping_many(&balls, 1).unwrap().ids.len(), 4200 * 4200);
+    assert_eq!(index.within_many(&balls, 1).unwrap().ids.len(), 4200 * 4200);
 }

@@ -19,7 +19,7 @@ macro_rules! batch_changes {
             ) -> PackedInt64Array {
                 let (centers, radii) = (unpack_vectors(&centers), radii.as_slice());
                 Self::write(&this, "add_balls", |state| Ok(state.index.add_balls(&centers, radii, low_bits(layers))?))
-                    .map(pack_ids)
+                    .map(|ids| pack_ids(&ids))
                     .unwrap_or_default()
             }
 
@@ -59,7 +59,7 @@ macro_rules! batch_changes {
             #[func(gd_self)]
             fn get_centers(this: Gd<Self>, ids: PackedInt64Array) -> $PackedVectors {
                 let centers = Self::read(&this, "get_centers", |state| {
-                    ids.as_slice().iter().map(|&id| Ok(state.index.shape(id.into())?.center())).collect()
+                    ids.as_slice().iter().map(|&id| Ok(state.index.center(id.into())?)).collect()
                 });
                 centers.map(pack_vectors).unwrap_or_default()
             }

@@ -2,17 +2,18 @@
 
 use glam::{Vec2, Vec3};
 use godot::prelude::*;
-use quadland_collide::{Id, Shape};
+use quadland_collide::{Id, Shape, SpatialIndex};
 
-use super::space::{low_bits, pack_ids};
+use super::space::low_bits;
 use super::state::{Shared, State};
 use crate::convert::{ToEngine, ToGlam};
 use crate::error::{Checked, attempt};
 use crate::ffi::Attachment;
 
 macro_rules! index_class {
-    ($(#[doc = $example:tt])+ $Index:ident, $Glam:ident, $Vector:ident, $Box:ident) => {
-        /// A fast, exact index of balls and boxes, which you query with `for` loops.
+    ($(#[doc = $example:tt])+ $Index:ident, $Glam:ident, $Vector:ident, $Box:ident,
+     fields { $($field:tt)* } accessors { $($accessor:tt)* }) => {
+        /// A fast, exact index of balls, boxes, capsules and convex shapes, which you query with `for` loops.
         ///
         /// A ball is a circle in 2D and a sphere in 3D. There is no world size to set and no rebuild to call: a query
         /// sees every change made before it. Touching counts as overlapping, and each object is found once.
@@ -23,13 +24,25 @@ macro_rules! index_class {
         $(#[doc = $example])+
         #[derive(GodotClass)]
         #[class(init, tool, base = RefCounted)]
-        pub struct $Index {}
+        pub struct $Index {
+            /// Whether results that have no order come by id: those of the ball, box, shape, cone and plane queries,
+            /// `overlapping_pairs` and `get_ids`. Otherwise their order depends on the changes that led to the objects.
+            /// Turn it on for lockstep and rollback games.
+            #[var(get = is_sorted, set = set_sorted)]
+            sorted: PhantomVar<bool>,
+            $($field)*
+            base: Base<RefCounted>,
+        }
 
         impl $Index {
+            fn attachment() -> &'static Attachment<Shared<$Glam>> {
+                static SHARED: Attachment<Shared<$Glam>> = Attachment::new();
+                &SHARED
+            }
+
             #[inline]
             pub(super) fn shared(this: &Gd<Self>) -> &Shared<$Glam> {
-                static SHARED: Attachment<Shared<$Glam>> = Attachment::new();
-                SHARED.on(this)
+                Self::attachment().on(this)
             }
 
             /// Runs the body of a method. A refusal is reported under the method's name, and becomes `None`.
@@ -57,14 +70,22 @@ macro_rules! index_class {
             ) -> Option<T> {
                 Self::attempt(method, || body(&mut Self::shared(this).write()))
             }
-
-            fn shape(this: &Gd<Self>, method: &str, id: i64) -> Option<Shape<$Glam>> {
-                Self::read(this, method, |state| Ok(state.index.shape(id.into())?))
-            }
         }
 
         #[godot_api]
         impl $Index {
+            #[func]
+            fn is_sorted(&self) -> bool {
+                Self::attachment().on_base(&self.base).read().sorted
+            }
+
+            #[func]
+            fn set_sorted(&self, sorted: bool) {
+                Self::attachment().on_base(&self.base).write().sorted = sorted;
+            }
+
+            $($accessor)*
+
             /// Adds a ball and returns its id, or -1 for bad input. The id of a removed object never reaches a later
             /// one, except through `set_balls`.
             #[func(gd_self)]
@@ -91,15 +112,13 @@ macro_rules! index_class {
                 Self::write(&this, "move", |state| Ok(state.index.move_to(id.into(), center.glam())?));
             }
 
-            /// Sets a ball's radius. A box becomes a ball round the same centre.
+            /// Sets the radius of a ball, a capsule or a convex shape. A box becomes a ball round the same centre.
             #[func(gd_self)]
             fn set_radius(this: Gd<Self>, id: i64, radius: f32) {
-                Self::write(&this, "set_radius", |State { index, .. }| {
-                    Ok(index.set_shape(id.into(), Shape::ball(index.shape(id.into())?.center(), radius)?)?)
-                });
+                Self::write(&this, "set_radius", |state| Ok(state.index.set_radius(id.into(), radius)?));
             }
 
-            /// Sets a box's position and size. A ball becomes that box.
+            /// Sets a box's position and size. Any other shape becomes that box.
             #[func(gd_self)]
             fn set_box(this: Gd<Self>, id: i64, bounds: $Box) {
                 Self::write(&this, "set_box", |state| {
@@ -120,22 +139,23 @@ macro_rules! index_class {
                 Self::write(&this, "set_data", |state| Ok(state.replace_data(state.check_id(id.into())?, &value)));
             }
 
-            /// An object's centre.
+            /// An object's centre. That of a convex shape is the mean of its points.
             #[func(gd_self)]
             fn get_center(this: Gd<Self>, id: i64) -> $Vector {
-                Self::shape(&this, "get_center", id).map_or($Glam::NAN, |shape| shape.center()).engine()
+                let center = Self::read(&this, "get_center", |state| Ok(state.index.center(id.into())?));
+                center.unwrap_or($Glam::NAN).engine()
             }
 
-            /// A ball's radius, or 0 for a box.
+            /// The radius of a ball, a capsule or a convex shape, or 0 for a box.
             #[func(gd_self)]
             fn get_radius(this: Gd<Self>, id: i64) -> f32 {
-                Self::shape(&this, "get_radius", id).map_or(f32::NAN, |shape| shape.radius())
+                Self::read(&this, "get_radius", |state| Ok(state.index.radius(id.into())?)).unwrap_or(f32::NAN)
             }
 
-            /// A box, or the box round a ball.
+            /// An axis-aligned box itself, or the box round any other shape.
             #[func(gd_self)]
             fn get_box(this: Gd<Self>, id: i64) -> $Box {
-                let shape = Self::shape(&this, "get_box", id);
+                let shape = Self::read(&this, "get_box", |state| Ok(state.index.shape(id.into())?));
                 let (position, size) = shape.map_or(($Glam::NAN, $Glam::NAN), |shape| shape.bounding_box());
                 $Box::new(position.engine(), size.engine())
             }
@@ -174,7 +194,8 @@ macro_rules! index_class {
             /// The id of every object.
             #[func(gd_self)]
             fn get_ids(this: Gd<Self>) -> PackedInt64Array {
-                pack_ids(Self::shared(&this).read().index.ids())
+                let state = Self::shared(&this).read();
+                state.pack_unordered(state.index.ids())
             }
 
             /// Removes every object. Their ids stay dead.
@@ -196,7 +217,9 @@ index_class! {
     /// for hit: RayHit2D in index.iter_ray(Vector2.ZERO, Vector2.RIGHT):
     ///     print(hit.id, " at ", hit.distance)
     /// ```
-    SpatialIndex2D, Vec2, Vector2, Rect2
+    SpatialIndex2D, Vec2, Vector2, Rect2,
+    fields {}
+    accessors {}
 }
 index_class! {
     /// ```gdscript
@@ -205,5 +228,26 @@ index_class! {
     /// for hit: RayHit3D in index.iter_ray(Vector3.ZERO, Vector3.RIGHT):
     ///     print(hit.id, " at ", hit.distance)
     /// ```
-    SpatialIndex3D, Vec3, Vector3, Aabb
+    SpatialIndex3D, Vec3, Vector3, Aabb,
+    fields {
+        /// The axes along which `move_crowd` pushes and turns its members, each 1 or 0. `Vector3(1, 0, 1)` keeps a crowd
+        /// level: a member then rises or falls only if its own motion does.
+        #[var(get = get_crowd_axes, set = set_crowd_axes)]
+        crowd_axes: PhantomVar<Vector3>,
+    }
+    accessors {
+        #[func]
+        fn get_crowd_axes(&self) -> Vector3 {
+            Self::attachment().on_base(&self.base).read().crowd_axes.engine()
+        }
+
+        #[func]
+        fn set_crowd_axes(&self, axes: Vector3) {
+            Self::attempt("crowd_axes", || {
+                SpatialIndex::check_crowd_axes(axes.glam())?;
+                Self::attachment().on_base(&self.base).write().crowd_axes = axes.glam();
+                Ok(())
+            });
+        }
+    }
 }

@@ -11,7 +11,7 @@ use godot::meta::GodotType;
 use godot::meta::conv::ByValue;
 use godot::meta::shape::GodotShape;
 use godot::prelude::*;
-use quadland_collide::{Cursor, Query, Vector};
+use quadland_collide::{Cursor, Id, Resumable, Vector};
 
 use super::state::{Shared, State};
 use crate::ffi::Attachment;
@@ -29,17 +29,36 @@ pub struct LazyQuery {
 }
 
 impl LazyQuery {
-    /// The lock is held only within a step, never while the loop's body runs.
-    pub fn new<V: Vector, Q: Query<V> + 'static>(
+    /// A query whose results come in an order of their own.
+    pub fn ordered<V: Vector, Q: Resumable<V> + 'static>(
         state: &Shared<V>,
         query: Q,
         mask: u32,
         to_item: fn(Q::Item, &State<V>) -> Variant,
     ) -> Self {
+        Self::new(state, query, mask, to_item, |state, query, mask| Cursor::new(&state.index, query, mask))
+    }
+
+    pub fn unordered<V: Vector, Q: Resumable<V, Item = Id> + 'static>(state: &Shared<V>, query: Q, mask: u32) -> Self {
+        let start_cursor = |state: &State<V>, query, mask| match state.sorted {
+            true => Cursor::sorted(&state.index, query, mask),
+            false => Cursor::new(&state.index, query, mask),
+        };
+        Self::new(state, query, mask, |id, _| i64::from(id).to_variant(), start_cursor)
+    }
+
+    /// The lock is held only within a step, never while the loop's body runs.
+    fn new<V: Vector, Q: Resumable<V> + 'static>(
+        state: &Shared<V>,
+        query: Q,
+        mask: u32,
+        to_item: fn(Q::Item, &State<V>) -> Variant,
+        start_cursor: fn(&State<V>, Q, u32) -> Cursor<Q>,
+    ) -> Self {
         let state = state.clone();
         let start = move || -> Steps {
             let state = state.clone();
-            let mut cursor = Cursor::new(&state.read().index, query, mask);
+            let mut cursor = start_cursor(&state.read(), query.clone(), mask);
             Box::new(move || {
                 let state = state.read();
                 cursor.next(&state.index).map(|found| to_item(found, &state))

@@ -6,9 +6,16 @@
 mod batch_changes;
 mod batch_queries;
 mod class;
+mod crowds;
 mod iterators;
 mod leader;
+mod multimesh;
 mod nodes;
 mod queries;
+mod rays;
+mod resources;
+mod shapes;
+mod snapshots;
 mod space;
 mod state;
+mod views;

@@ -1,11 +1,12 @@
 //! Conversions between the engine's arguments and the index's, in both dimensions.
 
-use glam::{Vec2, Vec3};
+use glam::{Affine2, Affine3A, Vec2, Vec3};
 use godot::meta::PackedElement;
 use godot::prelude::*;
 use quadland_collide::{Error, Id, RayHit, Shape, Vector};
 
 use crate::convert::{ToEngine, ToGlam};
+use crate::error::{Checked, Refusal, require};
 use crate::hits::{Hit, RayHit2D, RayHit3D};
 
 /// The default mask.
@@ -35,6 +36,24 @@ macro_rules! impl_space {
 impl_space!(Vec2, RayHit2D);
 impl_space!(Vec3, RayHit3D);
 
+impl ToGlam for Transform2D {
+    type Glam = Affine2;
+
+    fn glam(self) -> Affine2 {
+        Affine2::from_cols(self.a.glam(), self.b.glam(), self.origin.glam())
+    }
+}
+
+pub fn transform_2d(transform: Affine2) -> Transform2D {
+    let [x, y, origin] = transform.to_cols_array_2d().map(Vector2::from_array);
+    Transform2D::from_cols(x, y, origin)
+}
+
+pub fn transform_3d(transform: Affine3A) -> Transform3D {
+    let [x, y, z, origin] = transform.to_cols_array_2d().map(Vector3::from_array);
+    Transform3D::from_cols(x, y, z, origin)
+}
+
 /// Only the low 32 bits of layers and masks count, so that `~2` is a fine mask.
 pub fn low_bits(layers: i64) -> u32 {
     layers as u32
@@ -43,6 +62,23 @@ pub fn low_bits(layers: i64) -> u32 {
 /// A ball to query with. Unlike an object, it may be endless.
 pub fn query_ball<V: Vector>(center: V, radius: f32) -> Result<Shape<V>, Error> {
     Shape::ball(center, if radius == f32::INFINITY { f32::MAX } else { radius })
+}
+
+/// The most results that a script wants.
+pub fn cap(name: &str, count: i64) -> Checked<usize> {
+    require!(count >= 0, "{name} is {count}; it must be positive, or zero for no cap");
+    Ok(usize::try_from(count).ok().filter(|&cap| cap > 0).unwrap_or(usize::MAX))
+}
+
+/// Two arrays that go together item by item.
+pub fn check_lengths((name, len): (&str, usize), (other, other_len): (&str, usize)) -> Checked<()> {
+    require!(len == other_len, "{name} has {len} points and {other} has {other_len}; they must be equal");
+    Ok(())
+}
+
+/// Says which item of a batch is bad.
+pub fn at_item(number: usize) -> impl Fn(Error) -> Refusal {
+    move |error| format_args!("item {number}: {error}").into()
 }
 
 pub fn unpack_vectors<V: Space>(vectors: &PackedArray<V::Engine>) -> Vec<V> {
@@ -57,9 +93,6 @@ pub fn unpack_ids(ids: &PackedInt64Array) -> Vec<Id> {
     ids.as_slice().iter().map(|&id| id.into()).collect()
 }
 
-pub fn pack_ids(ids: impl IntoIterator<Item = Id>) -> PackedInt64Array {
-    // Growing a packed array is a call to the engine, so it is filled in one go.
-    let mut numbers = Vec::with_capacity(64);
-    numbers.extend(ids.into_iter().map(i64::from));
-    numbers.as_slice().into()
+pub fn pack_ids(ids: &[Id]) -> PackedInt64Array {
+    bytemuck::cast_slice::<_, i64>(ids).into()
 }

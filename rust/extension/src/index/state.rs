@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
+use glam::Vec3;
 use godot::prelude::*;
-use quadland_collide::{Error, Id, SpatialIndex, Vector};
+use quadland_collide::{Error, Groups, Id, Region, SpatialIndex, Vector};
 
 use super::leader::Leader;
+use super::space::{low_bits, pack_ids};
 use crate::ffi::AnyThread;
 
 /// The state behind its lock. Dropping a script's data can run a script, which may call the index. So the methods
@@ -16,7 +18,8 @@ pub struct Shared<V: Vector>(Arc<RwLock<State<V>>>);
 
 impl<V: Vector> Default for Shared<V> {
     fn default() -> Self {
-        Self(Arc::new(RwLock::new(State { index: SpatialIndex::new(), data: Vec::new(), nodes: BTreeMap::new() })))
+        let (index, data, nodes) = Default::default();
+        Self(Arc::new(RwLock::new(State { index, sorted: false, crowd_axes: Vec3::ONE, data, nodes })))
     }
 }
 
@@ -32,6 +35,9 @@ impl<V: Vector> Shared<V> {
 
 pub struct State<V: Vector> {
     pub index: SpatialIndex<V>,
+    /// Whether results that have no order come by id.
+    pub sorted: bool,
+    pub crowd_axes: Vec3,
     /// Each object's data, by slot. It reaches only as far as data has been set.
     data: Vec<AnyThread<Variant>>,
     /// The objects that follow nodes.
@@ -62,6 +68,42 @@ impl<V: Vector> State<V> {
             self.nodes.remove(&id);
             self.data.get_mut(id.slot()).map(std::mem::take).unwrap_or_default().0
         })
+    }
+
+    /// Returns the data of the objects that the snapshot does not have.
+    pub fn restore(&mut self, snapshot: &[u8]) -> Result<Vec<Variant>, Error> {
+        let mut owners: Vec<Id> = self.index.ids().take_while(|id| id.slot() < self.data.len()).collect();
+        self.index.restore(snapshot)?;
+        self.nodes.retain(|&id, _| self.index.contains(id));
+        owners.retain(|&id| !self.index.contains(id));
+        Ok(owners.into_iter().map(|id| std::mem::take(&mut self.data[id.slot()].0)).collect())
+    }
+
+    /// Packs results that have no order of their own.
+    #[inline]
+    pub fn pack_unordered(&self, ids: impl Iterator<Item = Id>) -> PackedInt64Array {
+        // Growing a packed array is a call to the engine, so it is filled in one go.
+        let mut list = Vec::with_capacity(64);
+        ids.for_each(|id| list.push(id));
+        if self.sorted {
+            list.sort_unstable();
+        }
+        pack_ids(&list)
+    }
+
+    /// The ids in a region.
+    #[inline]
+    pub fn within(&self, region: impl Region<V>, mask: i64) -> PackedInt64Array {
+        self.pack_unordered(self.index.within(region, low_bits(mask)))
+    }
+
+    /// The ids in each region.
+    pub fn within_many(&self, regions: &[impl Region<V> + Copy], mask: i64) -> Result<Groups, Error> {
+        let mut groups = self.index.within_many(regions, low_bits(mask))?;
+        if self.sorted {
+            groups.sort();
+        }
+        Ok(groups)
     }
 
     /// Forgets every node, and returns all data, once every object has gone.

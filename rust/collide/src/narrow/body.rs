@@ -1,0 +1,73 @@
+//! Any object, as the exact tests see it.
+
+use glam::DVec3;
+
+use super::proxy::{Core, Proxy};
+use super::{Clearance, Convex, RoundedBox, Shape};
+use crate::Vector;
+
+#[derive(Clone, Copy)]
+pub struct Body<'a, V> {
+    /// The object itself, or else a shape that holds it.
+    pub bounds: Shape<V>,
+    pub convex: Option<&'a Convex<V>>,
+}
+
+impl<V: Vector> Shape<V> {
+    #[inline(always)]
+    pub(crate) fn body(&self) -> Body<'static, V> {
+        Body { bounds: *self, convex: None }
+    }
+}
+
+impl<V: Vector> Convex<V> {
+    #[inline(always)]
+    pub(crate) fn body(&self) -> Body<'_, V> {
+        Body { bounds: self.bounds, convex: self.bounds.is_box().then_some(self) }
+    }
+}
+
+impl<'a, V: Vector> Body<'a, V> {
+    #[inline]
+    pub fn center(&self) -> V {
+        self.convex.map_or_else(|| self.bounds.center(), Convex::center)
+    }
+
+    #[inline]
+    pub fn proxy(&self) -> Proxy<'a> {
+        if let Some(convex) = self.convex {
+            return convex.proxy();
+        }
+        let (min, max) = self.bounds.core();
+        let core = if min == max { Core::Point } else { Core::Box(DVec3::AXES.map(|axis| axis * (max - min) * 0.5)) };
+        Proxy { origin: min.midpoint(max), core, radius: self.bounds.radius.into(), axes: V::AXES }
+    }
+
+    #[inline]
+    pub fn touches(&self, other: &Body<'a, V>) -> bool {
+        match (self.convex, other.convex) {
+            (None, None) => self.bounds.touches(&other.bounds),
+            (Some(_), None) if other.bounds.surely_touches_within(&self.bounds) => true,
+            _ => self.proxy().touches(&other.proxy()),
+        }
+    }
+
+    /// How far the surface is from a point, or zero from inside.
+    #[inline]
+    pub fn distance_to(&self, point: DVec3) -> f64 {
+        match self.convex {
+            None => self.bounds.distance_to(point),
+            Some(convex) => convex.proxy().distance_to(point),
+        }
+    }
+
+    /// The nearest point of the surface, from either side. Where many are as near, `wish` gives the normal to prefer.
+    #[inline]
+    pub fn clearance(&self, point: DVec3, wish: impl FnOnce() -> DVec3) -> Clearance {
+        let outside = match self.convex {
+            None => RoundedBox::of(&self.bounds).clearance_of(point, 0.0),
+            Some(convex) => convex.proxy().clearance_of(&Proxy::ball(point, 0.0, V::AXES)),
+        };
+        outside.unwrap_or_else(|| self.proxy().way_out(point, wish()))
+    }
+}
