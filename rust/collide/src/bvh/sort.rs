@@ -5,12 +5,10 @@ use crate::Vector;
 use crate::lanes::WIDTH;
 use crate::simd::with_simd;
 
-/// The keys are sorted a byte at a time: with more buckets, the places being written would not stay in the cache.
-const DIGIT_BITS: usize = 8;
-const DIGITS: usize = KEY_BITS / DIGIT_BITS;
+const DIGIT_BITS: usize = KEY_BITS / 2;
 
 /// Below this many points, clearing the radix sort's counters costs more than a comparison sort.
-const MIN_RADIX_LEN: usize = 48;
+const MIN_RADIX_LEN: usize = 512;
 
 /// A point's key in the upper half, and its number in the lower.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -65,52 +63,29 @@ pub fn spatial_order<V: Vector>(points: &[V]) -> Vec<Keyed> {
     order
 }
 
-/// Only the first pass, by the top digit, goes over all the memory. The others stay within a bucket.
 fn sort(keys: &[u32]) -> Vec<Keyed> {
     let keyed = keys.iter().enumerate().map(|(item, &key)| Keyed::new(key, item));
-    let (mut order, mut scratch) = (vec![Keyed(0); keys.len()], Vec::new());
-    if keys.len() < MIN_RADIX_LEN << DIGIT_BITS {
-        order.iter_mut().zip(keyed).for_each(|(slot, keyed)| *slot = keyed);
-        sort_by_low_digits::<DIGITS>(&mut order, &mut scratch);
+    if keys.len() < MIN_RADIX_LEN {
+        let mut order: Vec<_> = keyed.collect();
+        order.sort_unstable();
         return order;
     }
-    let mut counts = [0; 1 << DIGIT_BITS];
-    keyed.clone().for_each(|keyed| counts[keyed.digit(DIGITS - 1)] += 1);
-    distribute(keyed, DIGITS - 1, counts, &mut order);
-    let mut rest = order.as_mut_slice();
-    for count in counts {
-        let bucket;
-        (bucket, rest) = rest.split_at_mut(count as usize);
-        sort_by_low_digits::<{ DIGITS - 1 }>(bucket, &mut scratch);
+    let [mut low, mut high] = [[0; 1 << DIGIT_BITS]; 2];
+    for keyed in keyed.clone() {
+        low[keyed.digit(0)] += 1;
+        high[keyed.digit(1)] += 1;
     }
+    let (mut scratch, mut order) = (vec![Keyed(0); keys.len()], vec![Keyed(0); keys.len()]);
+    distribute(keyed, 0, &mut low, &mut scratch);
+    distribute(scratch.into_iter(), 1, &mut high, &mut order);
     order
-}
-
-fn sort_by_low_digits<const COUNT: usize>(order: &mut [Keyed], scratch: &mut Vec<Keyed>) {
-    if order.len() < MIN_RADIX_LEN {
-        return order.sort_unstable();
-    }
-    let mut counts = [[0; 1 << DIGIT_BITS]; COUNT];
-    for keyed in order.iter() {
-        (0..COUNT).for_each(|digit| counts[digit][keyed.digit(digit)] += 1);
-    }
-    scratch.resize(scratch.len().max(order.len()), Keyed(0));
-    let scratch = &mut scratch[..order.len()];
-    let (mut from, mut to) = (order, scratch);
-    for (digit, counts) in counts.into_iter().enumerate() {
-        distribute(from.iter().copied(), digit, counts, to);
-        (from, to) = (to, from);
-    }
-    if COUNT % 2 == 1 {
-        to.copy_from_slice(from);
-    }
 }
 
 /// One pass of a radix sort, given how many items have each value of the digit.
 #[inline(always)]
-fn distribute(items: impl Iterator<Item = Keyed>, digit: usize, mut counts: [u32; 1 << DIGIT_BITS], to: &mut [Keyed]) {
+fn distribute(items: impl Iterator<Item = Keyed>, digit: usize, counts: &mut [u32; 1 << DIGIT_BITS], to: &mut [Keyed]) {
     let mut total = 0;
-    for count in &mut counts {
+    for count in counts.iter_mut() {
         total += std::mem::replace(count, total);
     }
     for keyed in items {
