@@ -24,6 +24,11 @@ impl Refusal {
         Self(format!("{context}: {}", self.0))
     }
 
+    /// The cause, for a dialog to show.
+    pub fn into_text(self) -> String {
+        self.0
+    }
+
     /// Prints `Class.method: cause` as an engine error.
     #[cold]
     pub fn report(&self, method: impl Display) {

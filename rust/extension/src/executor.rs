@@ -16,6 +16,11 @@ pub fn for_map(map: &Snapshot) -> &'static Executor {
     if map.nature().suits_workers { &THREADED } else { &SERIAL }
 }
 
+/// The one for work that calls no script.
+pub fn threaded() -> &'static Executor {
+    &THREADED
+}
+
 /// Waits for every job and every call of a generator that is under way.
 pub fn stop() {
     THREADED.stop();

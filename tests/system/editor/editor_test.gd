@@ -3,6 +3,11 @@ extends TestCase
 ## A new user's first minutes, in order: each test leaves the editor as the next one needs it.
 
 const SCENE = "res://world.tscn"
+const WORLD = "res://world.qland"
+const VRT = """<VRTDataset rasterXSize="150000" rasterYSize="150000">
+<VRTRasterBand band="1">%s</VRTRasterBand></VRTDataset>"""
+const VRT_SOURCE = """<SimpleSource><SourceFilename>%s</SourceFilename><SrcRect xOff="0" yOff="0" xSize="2" ySize="2"/>
+<DstRect xOff="%d" yOff="%d" xSize="2" ySize="2"/></SimpleSource>"""
 
 
 func test_a_new_terrain_draws_nothing_and_warns():
@@ -85,6 +90,81 @@ func test_the_help_has_our_text():
 	check("currently no description" not in text, "every member is described")
 
 
+func test_the_tools_menu_joins_files_from_outside_the_project():
+	var dialog = await _join([_tile(0), _tile(3)], {"GapHeight": -5.0, "Precision": 0.5})
+	while dialog.visible:
+		await frames()
+	await frames(5)
+	check_equal(load(WORLD).get_region(Rect2i(0, 0, 5, 1)), [1, 2, -5, 1, 2], "rounded, with the gap filled")
+	check_equal(EditorInterface.get_resource_filesystem().get_file_type(WORLD), "CdlodHeightmap")
+	check_equal(EditorInterface.get_selected_paths(), [WORLD])
+
+
+func test_joining_again_reaches_the_open_map_which_is_read_only():
+	var map = load(WORLD)
+	var dialog = await _join([_tile(0), _tile(2)])
+	while dialog.visible:
+		await frames()
+	check_equal(map.get_region(Rect2i(Vector2i.ZERO, map.get_size())), [1, 2, 1, 2, 3, 4, 3, 4])
+	EditorInterface.edit_resource(map)
+	await _photograph("editor_joined")
+	check(_row_of("cell_size").read_only and _row_of("memory_budget").read_only)
+
+
+func test_a_join_shows_its_error():
+	var dialog = await _join([_tile(0), _outside("notes.asc", "no heights")])
+	while dialog.get_ok_button().disabled:
+		await frames()
+	await _photograph("editor_join_error", dialog)
+	var lines = dialog.find_children("*", "Label", true, false).filter(func(label): return label.is_visible_in_tree())
+	check(dialog.visible and lines.any(func(line): return "Cannot write" in line.text and "notes.asc" in line.text))
+	dialog.hide()
+
+
+func test_a_join_shows_its_progress_and_can_be_cancelled():
+	var before = [FileAccess.get_md5(WORLD), _project_files()]
+	var dialog = await _join([_outside("vast.vrt", _vast())])
+	var bar = dialog.find_children("*", "ProgressBar", true, false)[-1]
+	while bar.value == 0.0 and dialog.get_ok_button().disabled:
+		await frames()
+	check(bar.is_visible_in_tree() and bar.value > 0.0 and bar.value < 100.0)
+	await _photograph("editor_joining", dialog)
+	dialog.get_cancel_button().pressed.emit()
+	while dialog.get_ok_button().disabled:
+		await frames()
+	check_equal([FileAccess.get_md5(WORLD), _project_files()], before)
+
+
+func test_a_long_import_shows_its_progress_and_escape_cancels_it_for_good():
+	FileAccess.open("res://vast.vrt", FileAccess.WRITE).store_string(_vast())
+	var escape = InputEventKey.new()
+	escape.keycode = KEY_ESCAPE
+	expect_warning("was cancelled, so it cannot be used yet")
+	expect_error("Error importing 'res://vast.vrt'")
+	await _import_and_cancel(escape)
+	var project = EditorInterface.get_resource_filesystem()
+	for scan in [project.scan_sources, project.scan]:
+		await _scan_end()
+		scan.call()
+	await _scan_end()
+	check(
+		not Array(DirAccess.get_files_at("res://.godot/imported")).any(
+			func(file): return "vast" in file and "qland" in file
+		)
+	)
+
+
+func test_a_cancelled_reimport_keeps_the_last_one():
+	_set_import_option("crop", Rect2i(0, 0, 2, 2))
+	EditorInterface.get_resource_filesystem().reimport_files(["res://vast.vrt"])
+	_set_import_option("crop", Rect2i())
+	var click = InputEventMouseButton.new()
+	click.button_index = MOUSE_BUTTON_LEFT
+	expect_warning("keeps the heights and options of its last import")
+	await _import_and_cancel(click)
+	check_near(load("res://vast.vrt").get_region(Rect2i(0, 0, 2, 2)), [1.1, 2, 3, 4], 1e-6)
+
+
 func _terrain():
 	return EditorInterface.get_edited_scene_root().get_node("Terrain")
 
@@ -92,6 +172,108 @@ func _terrain():
 func _row_of(property):
 	var rows = EditorInterface.get_inspector().find_children("*", "EditorProperty", true, false)
 	return rows.filter(func(row): return row.get_edited_property() == property)[0]
+
+
+## Writes a file outside the project.
+func _outside(file_name, text):
+	var path = ProjectSettings.globalize_path("res://").path_join("..").path_join(file_name).simplify_path()
+	FileAccess.open(path, FileAccess.WRITE).store_string(text)
+	return path
+
+
+func _tile(x):
+	return _outside("tile_%d.asc" % x, "ncols 2\nnrows 2\nxllcorner %d\nyllcorner 0\ncellsize 1\n1.1 2\n3 4\n" % x)
+
+
+## Two tiles at the corners of 22,500 million samples: no machine finishes them before they are cancelled.
+func _vast():
+	return VRT % (VRT_SOURCE % [_tile(0), 0, 0] + VRT_SOURCE % [_tile(0), 149998, 149998])
+
+
+func _project_files():
+	var folder = DirAccess.open("res://")
+	folder.include_hidden = true
+	return folder.get_files()
+
+
+## Opens the dialog from the menu, fills it in, and starts the join.
+func _join(paths, fields = {}):
+	for menu in EditorInterface.get_base_control().find_children("*", "PopupMenu", true, false):
+		for index in menu.item_count:
+			if menu.get_item_text(index) == "Join Heightmaps...":
+				menu.index_pressed.emit(index)
+	await frames(2)
+	var dialog = get_last_exclusive_window()
+	var list = dialog.get_child(0).find_children("*", "ItemList", true, false)[0]
+	for index in list.item_count:
+		list.select(index, false)
+	_button(dialog, "Remove").pressed.emit()
+	_button(dialog, "Add Files...").pressed.emit()
+	await _choose(dialog, "files_selected", PackedStringArray(paths))
+	_button(dialog, "Fill at").button_pressed = "GapHeight" in fields
+	for field in fields:
+		dialog.find_child(field, true, false).value = fields[field]
+	dialog.get_ok_button().pressed.emit()
+	await _choose(dialog, "file_selected", WORLD)
+	return dialog
+
+
+func _button(dialog, text):
+	return dialog.find_children("*", "Button", true, false).filter(func(button): return button.text == text)[0]
+
+
+func _choose(dialog, signal_name, choice):
+	await frames(2)
+	var chooser = get_last_exclusive_window()
+	check(chooser is EditorFileDialog and chooser.get_parent() == dialog)
+	chooser.hide()
+	chooser.emit_signal(signal_name, choice)
+
+
+func _set_import_option(option, value):
+	var settings = ConfigFile.new()
+	settings.load("res://vast.vrt.import")
+	settings.set_value("params", option, value)
+	settings.save("res://vast.vrt.import")
+
+
+## No frame of the scene tree passes during an import, so this acts from the pictures that the import draws.
+func _import_and_cancel(event):
+	var project = EditorInterface.get_resource_filesystem()
+	var bars = []
+	var seen = {frame = -1}
+	var watch = func():
+		var is_import_drawing = seen.frame == Engine.get_process_frames()
+		seen.frame = Engine.get_process_frames()
+		if not is_import_drawing or event.pressed:
+			return
+		var window = get_last_exclusive_window()
+		var picture = window.get_texture().get_image()
+		var centre = Vector2i(window.get_visible_rect().get_center())
+		var bar = picture.get_region(Rect2i(centre - Vector2i(50, 10), Vector2i(100, 12))).get_data()
+		if bar not in bars:
+			bars.append(bar)
+		if bars.size() == 2:
+			keep_picture(picture, "editor_importing")
+			# As when the user comes back from another program.
+			project.scan_sources()
+			event.window_id = window.get_window_id()
+			event.pressed = true
+			if event is InputEventMouseButton:
+				event.position = centre + Vector2i(0, 30 * EditorInterface.get_editor_scale())
+			Input.parse_input_event(event)
+	project.update_file("res://vast.vrt")
+	await _scan_end()
+	RenderingServer.frame_post_draw.connect(watch)
+	project.reimport_files(["res://vast.vrt"])
+	RenderingServer.frame_post_draw.disconnect(watch)
+	check_equal(bars.size(), 2, "the figure on the bar rose")
+
+
+func _scan_end():
+	await frames(5)
+	while EditorInterface.get_resource_filesystem().is_scanning():
+		await frames()
 
 
 func _look_from(offset):
@@ -112,11 +294,11 @@ func _shown_warning():
 	return shown
 
 
-func _photograph(picture_name):
+func _photograph(picture_name, viewport = get_viewport()):
 	# The docks update on timers.
 	await get_tree().create_timer(1.5).timeout
 	await _redraw()
-	keep_picture(get_viewport().get_texture().get_image(), picture_name)
+	keep_picture(viewport.get_texture().get_image(), picture_name)
 
 
 ## The editor draws only when something has changed.

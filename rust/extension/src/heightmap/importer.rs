@@ -4,11 +4,12 @@ use godot::classes::{DirAccess, FileAccess, IEditorImportPlugin};
 use godot::global::Error;
 use godot::prelude::*;
 use godot::register::info::PropertyHint;
+use quadland_terrain::Snapshot;
 use quadland_terrain::source::View;
-use quadland_terrain::{Progress, Snapshot};
 
 use super::options::{self, BYTE_ORDERS, Choices, ENCODINGS, NODATA_RULES, SAMPLE_TYPES};
 use super::{CdlodHeightmap, dependencies, files, loading, paged};
+use crate::editor::import_progress;
 use crate::error::{Checked, attempt};
 
 pub const IMPORTER_NAME: &str = "quadland.heightmap";
@@ -17,6 +18,7 @@ const PICTURES: &[&str] = &["png", "jpg", "jpeg", "webp", "bmp", "tga", "pgm", "
 const HEADERLESS: &[&str] = &["raw", "r16", "r32"];
 /// The editor looks only at the last extension, so taking `.hgt.zip` would mean taking every zip in the project.
 const IN_METRES: &[&str] = &["exr", "asc", "hgt", "flt", "bil", "bip", "bsq", "dt0", "dt1", "dt2", "xyz", "vrt"];
+pub const EXTENSIONS: [&[&str]; 3] = [PICTURES, HEADERLESS, IN_METRES];
 
 const AUTO: &str = "auto";
 
@@ -36,7 +38,7 @@ impl IEditorImportPlugin for CdlodHeightmapImporter {
     }
 
     fn get_recognized_extensions(&self) -> PackedStringArray {
-        [PICTURES, HEADERLESS, IN_METRES].concat().into_iter().map(GString::from).collect()
+        EXTENSIONS.concat().into_iter().map(GString::from).collect()
     }
 
     /// Below the texture importer's 1, so that a picture stays a texture until its owner chooses otherwise.
@@ -65,7 +67,7 @@ impl IEditorImportPlugin for CdlodHeightmapImporter {
         -1
     }
 
-    /// `import` takes `&mut self`, so threads would only queue up.
+    /// One import uses every core, and only the main thread can show its progress.
     fn can_import_threaded(&self) -> bool {
         false
     }
@@ -88,8 +90,10 @@ impl IEditorImportPlugin for CdlodHeightmapImporter {
             }
     }
 
+    /// It takes no `self`, as the editor handles events during a long import and may call the importer.
+    #[func(gd_self)]
     fn import(
-        &mut self,
+        _this: Gd<Self>,
         source: GString,
         save_path: GString,
         dock: VarDictionary,
@@ -106,10 +110,12 @@ impl IEditorImportPlugin for CdlodHeightmapImporter {
         let method = format_args!("CdlodHeightmap: cannot import \"{source}\"");
         let Some(contents) = attempt(method, || open(&source, &options)) else { return Error::ERR_PARSE_ERROR };
         let target = GString::from(&format!("{save_path}.{}", paged::EXTENSION));
+        let (path, notes) = (paged::on_disk(&target), paged::import_notes(&options));
         let written =
-            contents.write(&paged::on_disk(&target), 0.0, paged::import_notes(&options), &Progress::default());
+            import_progress::show_during(&source, move |progress| contents.write(&path, 0.0, notes, progress));
         match paged::outcome(written, method) {
             Error::OK => return Error::OK,
+            Error::ERR_SKIP => return import_progress::after_cancel(&source, &target),
             Error::ERR_FILE_CANT_READ => return Error::ERR_PARSE_ERROR,
             _ => {}
         }

@@ -6,7 +6,7 @@ use godot::classes::resource_loader::CacheMode;
 use godot::classes::{FileAccess, ResourceLoader};
 use godot::prelude::*;
 use quadland_cdlod::{Heightfield, SampleRect};
-use quadland_elevation::{Elevation, Raster};
+use quadland_elevation::{Elevation, Options, Raster};
 use quadland_terrain::Snapshot;
 use quadland_terrain::source::View;
 
@@ -42,12 +42,12 @@ pub fn load_file(path: &GString, given: &AnyDictionary) -> Checked<Made> {
 
 pub fn join_files(paths: &[GString], given: &AnyDictionary) -> Checked<Made> {
     let options = options::parse(given)?;
-    refined(of_raster(join(paths, &options)?, paths, given, MOST_JOINED_SAMPLES)?, &options)
+    refined(of_raster(join(paths, &options.reading)?, paths, given, MOST_JOINED_SAMPLES)?, &options)
 }
 
 /// The ground of a [`Recipe::Files`].
 pub fn reopen_files(paths: &[GString], given: &AnyDictionary) -> Checked<Made> {
-    of_raster(join(paths, &options::parse(given)?)?, paths, given, 0)
+    of_raster(join(paths, &options::parse(given)?.reading)?, paths, given, 0)
 }
 
 pub fn load_buffer(bytes: &[u8], given: &AnyDictionary) -> Checked<Made> {
@@ -85,12 +85,13 @@ fn cropped(made: Made, options: &LoadOptions) -> Checked<Made> {
     }
 }
 
-fn join(paths: &[GString], options: &LoadOptions) -> Checked<Raster> {
+/// Opens one file or many as one raster. An error names its file.
+pub fn join(paths: &[GString], options: &Options) -> Checked<Raster> {
     if let [path] = paths {
-        return open_raster(path, &options.reading).map_err(|cause| cause.after(format_args!("\"{path}\"")));
+        return open_raster(path, options).map_err(|cause| cause.after(format_args!("\"{path}\"")));
     }
     require!(!paths.is_empty(), "paths is empty; it must name at least one file");
-    join_rasters(paths, &options.reading)
+    join_rasters(paths, options)
 }
 
 /// Reads up to `most_whole` samples now. More are surveyed, and read as they are needed.

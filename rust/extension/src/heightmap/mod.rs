@@ -1,18 +1,17 @@
 //! The heightmap resource.
 
-mod dependencies;
-mod editor;
+pub mod dependencies;
 mod files;
 mod generator;
-mod importer;
-mod loading;
+pub mod importer;
+pub mod loading;
 mod making;
 mod options;
-mod paged;
+pub mod paged;
 mod picture;
 mod recipe;
 mod storage;
-mod writing;
+pub mod writing;
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -207,7 +206,7 @@ impl CdlodHeightmap {
     /// caller must hold neither a lock nor a binding.
     pub fn announce_edit(mut this: Gd<Self>) {
         if godot::init::is_main_thread() {
-            editor::note_edit(&this);
+            crate::editor::note_edit(&this);
             this.upcast::<Resource>().emit_changed();
         } else if !this.bind().has_unannounced_edits.swap(true, Ordering::AcqRel) {
             this.call_deferred("_announce_edits", &[]);

@@ -1,0 +1,78 @@
+//! What the addon adds to the editor. In a game none of it runs.
+
+pub mod import_progress;
+mod join_dialog;
+mod join_form;
+mod task;
+mod unsaved;
+
+use godot::classes::{EditorInterface, EditorPlugin, IEditorPlugin};
+use godot::prelude::*;
+use join_dialog::CdlodJoinDialog;
+pub use unsaved::note_edit;
+
+use crate::heightmap::dependencies;
+use crate::heightmap::importer::CdlodHeightmapImporter;
+
+const JOIN_ITEM: &str = "Join Heightmaps...";
+
+/// The engine starts an extension's editor plugins by itself, so there is nothing to enable.
+#[derive(GodotClass)]
+#[class(tool, init, internal, base = EditorPlugin)]
+struct CdlodHeightmapPlugin {
+    importer: Option<Gd<CdlodHeightmapImporter>>,
+    /// Made when it is first asked for. It keeps the user's choices from then on.
+    join_dialog: Option<Gd<CdlodJoinDialog>>,
+    base: Base<EditorPlugin>,
+}
+
+#[godot_api]
+impl CdlodHeightmapPlugin {
+    /// It takes no `self`, as the editor runs on during an import and may call the plugin.
+    #[func]
+    fn after_scan(_has_changes: bool) {
+        dependencies::reimport_changed();
+    }
+
+    #[func]
+    fn open_join_dialog(&mut self) {
+        let mut dialog = self.join_dialog.get_or_insert_with(CdlodJoinDialog::add_to_editor).clone();
+        let _unbound = self.base_mut();
+        dialog.popup_centered();
+    }
+}
+
+#[godot_api]
+impl IEditorPlugin for CdlodHeightmapPlugin {
+    fn enter_tree(&mut self) {
+        let importer = CdlodHeightmapImporter::new_gd();
+        self.base_mut().add_import_plugin(&importer);
+        self.importer = Some(importer);
+        if let Some(mut project) = EditorInterface::singleton().get_resource_filesystem() {
+            project.connect("sources_changed", &self.base().callable("after_scan"));
+        }
+        let open_join_dialog = self.base().callable("open_join_dialog");
+        self.base_mut().add_tool_menu_item(JOIN_ITEM, &open_join_dialog);
+    }
+
+    fn exit_tree(&mut self) {
+        if let Some(importer) = self.importer.take() {
+            self.base_mut().remove_import_plugin(&importer);
+        }
+        self.base_mut().remove_tool_menu_item(JOIN_ITEM);
+        if let Some(mut dialog) = self.join_dialog.take().filter(Gd::is_instance_valid) {
+            dialog.queue_free();
+        }
+    }
+
+    fn get_unsaved_status(&self, _for_scene: GString) -> GString {
+        let files = unsaved::files().join("\n");
+        if files.is_empty() { GString::new() } else { GString::from(&format!("Save the edited heightmaps?\n{files}")) }
+    }
+
+    /// The editor calls this whenever it saves a scene.
+    fn save_external_data(&mut self) {
+        let _unbound = self.base_mut();
+        unsaved::save_all();
+    }
+}
