@@ -2,6 +2,7 @@ extends TestCase
 ## Runs inside the exported game.
 
 const HILLS := "res://hills.tif"
+const WORLD := "res://world.qland"
 const WHOLE := Rect2i(0, 0, 65, 65)
 
 var _heights := FileAccess.get_file_as_bytes("res://heights.bin").to_float32_array()
@@ -29,6 +30,35 @@ func test_each_load_is_a_map_of_its_own() -> void:
 	var cached: CdlodHeightmap = load(HILLS)
 	cached.set_region(Rect2i(0, 0, 1, 1), [-1.0])
 	check_equal(CdlodHeightmap.load_file(HILLS).get_sample(0, 0), _heights[0])
+
+
+func test_a_paged_file_is_read_from_the_pack_as_it_is_needed() -> void:
+	check_equal(ResourceLoader.load_threaded_request(WORLD), OK)
+	var expected: CdlodHeightmap = CdlodHeightmap.load_file(HILLS).refined(8)
+	var all := Rect2i(Vector2i.ZERO, expected.get_size())
+	for map: CdlodHeightmap in [ResourceLoader.load_threaded_get(WORLD), load(WORLD), CdlodHeightmap.load_file(WORLD)]:
+		check(map.get_region(all) == expected.get_region(all))
+		check_equal(map.cell_size, expected.cell_size)
+
+
+func test_threads_read_a_paged_file_side_by_side() -> void:
+	var map := CdlodHeightmap.load_file(WORLD)
+	var expected: CdlodHeightmap = CdlodHeightmap.load_file(HILLS).refined(8)
+	var quarters := [Vector2i(0, 0), Vector2i(256, 0), Vector2i(0, 256), Vector2i(256, 256)]
+	var threads := {}
+	for corner: Vector2i in quarters:
+		threads[corner] = Thread.new()
+		threads[corner].start(map.get_region.bind(Rect2i(corner, Vector2i(257, 257))))
+	for corner: Vector2i in quarters:
+		check(threads[corner].wait_to_finish() == expected.get_region(Rect2i(corner, Vector2i(257, 257))))
+
+
+func test_a_scene_refines_a_paged_file() -> void:
+	var terrain: CdlodTerrain = load("res://refined.tscn").instantiate()
+	add_child(terrain)
+	var expected: CdlodHeightmap = CdlodHeightmap.load_file(HILLS).refined(8).refined(4, 2.0, 5)
+	for sample in [Vector2i(3, 5), Vector2i(1027, 1021), Vector2i(2047, 2045)]:
+		check_equal(terrain.sample_position(sample).y, expected.get_sample(sample.x, sample.y))
 
 
 func test_a_picture_has_the_options_that_it_was_imported_with() -> void:

@@ -56,6 +56,23 @@ func test_a_change_beside_a_map_imports_it_again() -> void:
 	check_equal(_map("joined.vrt").get_sample(4, 1), 9, "its source changed")
 
 
+func test_the_dock_crops_and_refines() -> void:
+	var map: CdlodHeightmap = load("res://part.tif")
+	var hills := CdlodHeightmap.load_file("res://hills.tif")
+	var part := hills.cropped(Rect2i(8, 16, 9, 5))
+	var all := Rect2i(0, 0, 33, 17)
+	check_equal([map.get_size(), map.cell_size], [all.size, Vector2(7.5, 5)])
+	check_equal(map.get_sample(4, 8), hills.get_sample(9, 18))
+	check_equal(map.get_region(all), part.refined(4, 3.0).get_region(all))
+	check(map.get_region(all) != part.refined(4).get_region(all), "roughness counts")
+
+
+func test_an_import_of_the_first_release_still_opens() -> void:
+	var map: CdlodHeightmap = load("res://earlier.asc")
+	check_equal(map.get_size(), Vector2i(3, 2))
+	check_near(map.get_region(Rect2i(0, 0, 2, 1)), [0.1, 1.0 / 3.0], 1e-7)
+
+
 func test_an_archive_is_left_alone() -> void:
 	check(not FileAccess.file_exists("res://notes.zip.import"))
 

@@ -3,7 +3,7 @@
 use std::io::{Cursor, Write};
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use zip::write::{SimpleFileOptions, ZipWriter};
 
 use super::run_script;
@@ -11,7 +11,7 @@ use super::sample_files::{import_as_heightmap, write_geotiff, write_png16};
 use crate::engine::Engine;
 use crate::project::{PATIENCE, Project};
 use crate::report::Outcome;
-use crate::{files, process};
+use crate::{files, process, workspace};
 
 const GRID: &str = "ncols 2\nnrows 2\ncellsize 10\n1 2\n3 4\n";
 const HEADER: &str = "ncols 2\nnrows 2\nbyteorder M\ncellsize 5\n";
@@ -23,6 +23,7 @@ pub fn check(engine: &Engine, library: &Path) -> Result<Outcome> {
     project.import()?;
     change_files_beside(&project.folder)?;
     project.import()?;
+    make_import_an_earlier_one(&project.folder, "earlier.asc")?;
     let mut outcome = run_script(&project, "import_test.gd")?;
 
     files::write(&project.folder.join("cut.tif"), b"II*\0\x08\0\0\0\x09")?;
@@ -38,6 +39,9 @@ pub fn check(engine: &Engine, library: &Path) -> Result<Outcome> {
 fn drop_files_in(folder: &Path) -> Result<()> {
     write_geotiff(&folder.join("hills.tif"))?;
     write_geotiff(&folder.join("Shouting.TIFF"))?;
+    write_geotiff(&folder.join("part.tif"))?;
+    import_as_heightmap(&folder.join("part.tif"), "crop=Rect2i(8, 16, 9, 5)\nrefine=4\nroughness=3.0")?;
+    files::write(&folder.join("earlier.asc"), GRID)?;
     write_png16(&folder.join("texture.png"))?;
     write_png16(&folder.join("chosen.png"))?;
     import_as_heightmap(&folder.join("chosen.png"), "height_range=Vector2(200, 600)\ncell_size=Vector2(4, 5)")?;
@@ -68,6 +72,18 @@ fn change_files_beside(folder: &Path) -> Result<()> {
     files::write(&folder.join("tile.txt"), GRID.replace('4', "9"))?;
     files::write(&folder.join("grid.prj"), "Units KILOMETERS")?;
     Ok(std::fs::remove_file(folder.join("feet.prj"))?)
+}
+
+/// Leaves what the first release did: a `.res`, here with other heights than the source's, which shows that it is used.
+fn make_import_an_earlier_one(folder: &Path, source: &str) -> Result<()> {
+    let (imported, settings) = (folder.join(".godot/imported"), folder.join(source).with_added_extension("import"));
+    let result = files::list(&imported)?.into_iter().find(|name| name.starts_with(source) && name.ends_with(".qland"));
+    let result = imported.join(result.context("the source was not imported")?);
+    files::copy(&workspace::path("tests/fixtures/heightmaps/version_1.res"), &result.with_extension("res"))?;
+    files::remove(&result)?;
+    let text = files::read(&settings)?.replace(".qland", ".res");
+    let (released_settings, _) = text.split_once("height_unit=").context("the settings lack the newer options")?;
+    files::write(&settings, released_settings)
 }
 
 fn two_tiles_apart(name: &str) -> String {
