@@ -15,20 +15,28 @@ func _ready() -> void:
 		return
 	menu.open_page(page_name)
 	menu.overlay.visible = "--no-overlay" not in OS.get_cmdline_user_args()
-	if _option("heightmap") and not menu.open_heightmap(_option("heightmap")):
+	if _options("heightmap") and not menu.open_heightmap(_options("heightmap")):
 		get_tree().quit(1)
 	elif _option("screenshot"):
 		_save_and_quit(_option("screenshot"))
 
 
 func _option(option_name: String, default := "") -> String:
+	return _options(option_name)[0] if _options(option_name) else default
+
+
+func _options(option_name: String) -> PackedStringArray:
+	var values := PackedStringArray()
 	for argument: String in OS.get_cmdline_user_args():
 		if argument.begins_with("--%s=" % option_name):
-			return argument.substr(argument.find("=") + 1)
-	return default
+			values.append(argument.substr(argument.find("=") + 1))
+	return values
 
 
 func _save_and_quit(path: String) -> void:
+	for terrain: CdlodTerrain in get_parent().find_children("*", "CdlodTerrain", true, false):
+		if terrain.is_loading():
+			await terrain.loading_finished
 	for _frame: int in SETTLING_FRAMES:
 		await RenderingServer.frame_post_draw
 	var error := get_viewport().get_texture().get_image().save_png(path)

@@ -1,12 +1,14 @@
 extends Node
-## One menu over the demo's pages. It shows the open page's keys and statistics, and hands a heightmap that is
+## One menu over the demo's pages. It shows the open page's keys and statistics, and hands a heightmap, or tiles of one,
 ## dropped on the window to the terrain pages.
 
-const PAGES: Array[String] = ["flyover", "walk", "quadtree", "carve", "octree", "balls", "horde", "shooting_range"]
+const PAGES: Array[String] = [
+	"flyover", "walk", "landing", "endless", "quadtree", "carve", "octree", "balls", "horde", "shooting_range"
+]
 
 var page: Node
 var _heightmap: CdlodHeightmap
-var _notice := "Drop a heightmap file on the window to see it"
+var _notice := "Drop a heightmap file, or several tiles, on the window"
 
 @onready var overlay: CanvasLayer = %Overlay
 @onready var _tabs: TabBar = %Tabs
@@ -18,7 +20,7 @@ func _ready() -> void:
 		var script: Script = load("res://pages/%s/%s.gd" % [page_name, page_name])
 		_tabs.add_tab(script.get_script_constant_map()["TITLE"])
 	_tabs.tab_clicked.connect(func(tab: int) -> void: open_page(PAGES[tab]))
-	get_window().files_dropped.connect(func(paths: PackedStringArray) -> void: open_heightmap(paths[0]))
+	get_window().files_dropped.connect(open_heightmap)
 
 
 func _process(_delta: float) -> void:
@@ -42,13 +44,18 @@ func open_page(page_name: String) -> void:
 		page.set_heightmap(_heightmap.duplicate())
 
 
-## Shows the file on the open page, or on the first one if the open page has no terrain.
-func open_heightmap(path: String) -> bool:
-	var heightmap := CdlodHeightmap.load_file(path)
+## Shows one file, or many joined, on the open page. If that takes no map, or tiles are joined, it opens one that suits.
+func open_heightmap(paths: PackedStringArray) -> bool:
+	var is_one := paths.size() == 1
+	var heightmap := CdlodHeightmap.load_file(paths[0]) if is_one else CdlodHeightmap.from_files(paths)
+	var title := paths[0].get_file() if is_one else "%d tiles" % paths.size()
 	if heightmap == null:
-		_notice = "%s could not be read; the console says why" % path.get_file()
+		_notice = "%s could not be read; the console says why" % title
 		return false
 	_heightmap = heightmap
-	_notice = "%s, %d x %d samples" % [path.get_file(), heightmap.get_size().x, heightmap.get_size().y]
-	open_page(PAGES[_tabs.current_tab if page != null and page.has_method("set_heightmap") else 0])
+	_notice = "%s, %d x %d samples" % [title, heightmap.get_size().x, heightmap.get_size().y]
+	if is_one:
+		open_page(PAGES[_tabs.current_tab if page != null and page.has_method("set_heightmap") else 0])
+	else:
+		open_page("landing")
 	return true

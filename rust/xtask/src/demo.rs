@@ -14,9 +14,9 @@ pub struct Options {
     /// The page to open: a folder's name in `redot-project/pages`
     #[arg(long)]
     pub page: Option<String>,
-    /// An elevation file to show in place of the built-in mountains
-    #[arg(long, value_name = "FILE")]
-    pub heightmap: Option<PathBuf>,
+    /// An elevation file to show in place of the built-in mountains, or several tiles to join
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    pub heightmap: Vec<PathBuf>,
     /// Saves a picture as PNG and quits; needs no display
     #[arg(long, value_name = "FILE")]
     pub screenshot: Option<PathBuf>,
@@ -31,7 +31,7 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    if let Some(heightmap) = &options.heightmap {
+    for heightmap in &options.heightmap {
         ensure!(heightmap.is_file(), "--heightmap: there is no file {}", heightmap.display());
     }
     ensure!(
@@ -52,8 +52,10 @@ pub fn open(demo: &Project, options: &Options) -> Result<()> {
     }
     command.arg("--").args(options.page.iter().map(|page| format!("--page={page}")));
     command.args(options.no_overlay.then_some("--no-overlay"));
-    for (flag, file) in [("--heightmap", &options.heightmap), ("--screenshot", &options.screenshot)] {
-        if let Some(file) = file {
+    for (flag, files) in
+        [("--heightmap", options.heightmap.as_slice()), ("--screenshot", options.screenshot.as_slice())]
+    {
+        for file in files {
             command.arg(format!("{flag}={}", path::absolute(file)?.display()));
         }
     }

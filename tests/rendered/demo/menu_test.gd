@@ -36,6 +36,19 @@ func test_a_dropped_heightmap_reaches_both_terrain_pages():
 	check_equal(menu.page.terrain.heightmap.get_sample(2, 1), 100.0, "each page has a copy of its own")
 
 
+func test_dropped_tiles_are_joined_and_refined_to_land_on():
+	await frames(2)
+	var tiles = []
+	for tile in 2:
+		var grid = "ncols 2\nnrows 2\nxllcorner %d\nyllcorner 0\ncellsize 4\n1 2\n3 %d\n" % [8 * tile, 4 + tile]
+		tiles.append(ProjectSettings.globalize_path(Files.write("tile_%d.asc" % tile, grid.to_utf8_buffer())))
+	get_window().files_dropped.emit(PackedStringArray(tiles))
+	await frames(2)
+	var map = menu.page.world.terrain.heightmap
+	check_equal([map.get_size(), map.get_sample(4, 4), map.get_sample(12, 4)], [Vector2i(13, 5), 4, 5])
+	check("2 tiles, 4 x 2 samples" in menu.get_node("%Help").text)
+
+
 func test_a_dropped_file_that_is_no_heightmap_changes_nothing():
 	var page = menu.page
 	expect_error("notes.png")
