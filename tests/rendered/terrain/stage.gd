@@ -99,6 +99,19 @@ func add_sun(direction: Vector3) -> DirectionalLight3D:
 	return sun
 
 
+## A sky, and a sun with shadows at a pitch and a heading in degrees.
+func add_daylight(angles: Vector2) -> DirectionalLight3D:
+	environment.background_mode = Environment.BG_SKY
+	environment.sky = Sky.new()
+	environment.sky.sky_material = ProceduralSkyMaterial.new()
+	environment.ambient_light_source = Environment.AMBIENT_SOURCE_BG
+	environment.reflected_light_source = Environment.REFLECTION_SOURCE_BG
+	var sun := add_sun(Vector3.DOWN)
+	sun.rotation_degrees = Vector3(angles.x, angles.y, 0.0)
+	sun.shadow_enabled = true
+	return sun
+
+
 ## The very next frame.
 func picture() -> Image:
 	await RenderingServer.frame_post_draw
