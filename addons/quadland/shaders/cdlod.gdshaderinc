@@ -9,7 +9,7 @@
 // Each terrain sets these on its own copy of the material, and ignores what the inspector shows.
 group_uniforms set_by_the_terrain;
 // Whole numbers and floats come as the four bytes of a texel: Compatibility cuts float textures to 16 bits on some devices.
-// The words are the page table, then two for each patch.
+// The words are the page table, then two for each patch, then one for each batch of shadows.
 uniform sampler2D _cdlod_words : filter_nearest, repeat_disable;
 // A page in each layer.
 uniform sampler2DArray _cdlod_heights : filter_nearest, repeat_disable;
@@ -17,6 +17,8 @@ uniform sampler2DArray _cdlod_slopes : filter_linear_mipmap, repeat_disable;
 uniform vec2 _cdlod_page_cells = vec2(256.0, 256.0);
 // The word at which the table's root starts, the root's shift, and the word at which the patches start.
 uniform ivec3 _cdlod_table = ivec3(0, 0, 0);
+// The word at which the batches start, counted from the patches.
+uniform int _cdlod_first_batch = 0;
 // The sample from which places count.
 uniform ivec2 _cdlod_anchor = ivec2(0, 0);
 // A place's column, the clearance and the row, in cells. They are not the view matrix, which is the light's in a shadow pass.
@@ -34,8 +36,9 @@ uniform vec2 cdlod_height_range = vec2(0.0, 100.0);
 group_uniforms;
 
 uint _cdlod_bits(vec4 texel) {
-	uvec4 bytes = uvec4(texel * 255.0 + 0.5);
-	return bytes.r | (bytes.g << 8u) | (bytes.b << 16u) | (bytes.a << 24u);
+	// The sum's lowest bits are the rounded byte. GPUs add several times faster than they convert.
+	uvec4 bytes = floatBitsToUint(texel * 255.0 + 8388608.0);
+	return (bytes.r & 255u) | (bytes.g << 8u) | (bytes.b << 16u) | (bytes.a << 24u);
 }
 
 uint _cdlod_word(int index) {
@@ -135,6 +138,10 @@ vec2 _cdlod_uv_place(vec2 uv) {
 	return uv * vec2(cdlod_cells) - vec2(_cdlod_anchor);
 }
 
+vec2 _cdlod_place_uv(vec2 place) {
+	return (place + vec2(_cdlod_anchor)) / vec2(cdlod_cells);
+}
+
 // How far the vertices of `level` at a place have morphed into the next level, from 0 to 1.
 float cdlod_place_morph(vec2 place, int level) {
 	float least = 1e32;
@@ -157,7 +164,12 @@ float cdlod_morph(vec2 cell, int level) {
 void cdlod_vertex(int instance_id, inout vec3 position, inout vec3 normal, inout vec2 uv) {
 	// An ordinary mesh, such as the inspector's preview, keeps its shape.
 	if (cdlod_cells.x > 0) {
-		ivec3 square = _cdlod_patch(instance_id);
+		// The mesh of a batch of shadows has the batch's number as its height, counting from 1.
+		int skipped = 0;
+		if (position.y >= 1.0) {
+			skipped = int(_cdlod_word(_cdlod_table.z + _cdlod_first_batch + int(position.y) - 1));
+		}
+		ivec3 square = _cdlod_patch(skipped + instance_id);
 		ivec2 grid = ivec2(round(position.xz));
 		ivec2 slide = ivec2(-(grid.x & 1), grid.y & 1);
 		ivec2 start = min(square.xy + grid * (1 << square.z), cdlod_cells);
@@ -174,7 +186,7 @@ void cdlod_vertex(int instance_id, inout vec3 position, inout vec3 normal, inout
 			place += vec2(target - start) * morph;
 			ground += (_cdlod_ground(target) - ground) * morph;
 		}
-		uv = (place + vec2(_cdlod_anchor)) / vec2(cdlod_cells);
+		uv = _cdlod_place_uv(place);
 		place -= 0.5 * vec2(cdlod_cells & ivec2(1));
 		position = vec3(place.x, ground.x, place.y) * cdlod_scale;
 		normal = _cdlod_slope_normal(ground.yz);
@@ -247,13 +259,24 @@ vec3 cdlod_to_view(vec3 normal, mat4 model_view) {
 	return normalize(axes * (normal / vec3(dot(axes[0], axes[0]), dot(axes[1], axes[1]), dot(axes[2], axes[2]))));
 }
 
+// The mean slope `offset` cells from a place and its spot. Only beyond that page is the table read again.
+vec2 _cdlod_slope_beside(vec2 place, vec4 spot, vec2 offset, float footprint) {
+	vec4 beside = vec4(spot.xy + offset * spot.w, spot.zw);
+	vec2 on_map = clamp(place + offset, vec2(-_cdlod_anchor), vec2(cdlod_cells - _cdlod_anchor));
+	if (beside.xy != clamp(beside.xy, vec2(0.0), _cdlod_page_cells) || on_map != place + offset) {
+		beside = _cdlod_spot(on_map);
+	}
+	return _cdlod_far_slope(beside, footprint);
+}
+
 // For `fragment`: how much the ground rises on all sides, `radius` cells away. Positive in gullies, negative on ridges.
 float cdlod_place_hollowness(vec2 place, float radius) {
+	vec4 spot = _cdlod_spot(place);
 	float footprint = _cdlod_footprint(place);
 	vec2 x = vec2(radius, 0.0);
 	vec2 bend = vec2(
-			_cdlod_far_slope(_cdlod_spot(place + x), footprint).x - _cdlod_far_slope(_cdlod_spot(place - x), footprint).x,
-			_cdlod_far_slope(_cdlod_spot(place + x.yx), footprint).y - _cdlod_far_slope(_cdlod_spot(place - x.yx), footprint).y);
+			_cdlod_slope_beside(place, spot, x, footprint).x - _cdlod_slope_beside(place, spot, -x, footprint).x,
+			_cdlod_slope_beside(place, spot, x.yx, footprint).y - _cdlod_slope_beside(place, spot, -x.yx, footprint).y);
 	return 0.25 * dot(bend, cdlod_scale.y / cdlod_scale.xz);
 }
 

@@ -4,17 +4,28 @@ shader_type spatial;
 
 #include "cdlod.gdshaderinc"
 
+// In the copy that it draws, the terrain defines `_CDLOD_NO_<name>` for each texture that is unset, to spare texture units.
 group_uniforms maps;
-// Stretched over the whole terrain. It replaces the layers' colours as far as it is opaque.
+#ifndef _CDLOD_NO_color_map
+// Stretched over the whole terrain. As far as it is opaque it replaces the plain colours, and multiplies `layer_albedo`.
 uniform sampler2D color_map : source_color, filter_linear_mipmap_anisotropic, repeat_disable;
+#endif
+#ifndef _CDLOD_NO_splat_map
 // Stretched over the whole terrain. Red, green, blue and alpha weigh the four layers, in place of slope and height.
 uniform sampler2D splat_map : filter_linear_mipmap, repeat_disable;
+#endif
 
 group_uniforms layers;
 // Each array holds grass, rock, snow and soil, in that order. Albedo textures replace the plain colours.
+#ifndef _CDLOD_NO_layer_albedo
 uniform sampler2DArray layer_albedo : source_color, filter_linear_mipmap_anisotropic, repeat_enable;
+#endif
+#ifndef _CDLOD_NO_layer_normal
 uniform sampler2DArray layer_normal : filter_linear_mipmap_anisotropic, repeat_enable;
+#endif
+#ifndef _CDLOD_NO_layer_roughness
 uniform sampler2DArray layer_roughness : filter_linear_mipmap, repeat_enable;
+#endif
 // The width of one repeat of each layer's textures, in metres.
 uniform vec4 layer_size = vec4(4.0, 8.0, 4.0, 4.0);
 uniform float normal_strength : hint_range(0.0, 4.0) = 1.0;
@@ -51,9 +62,14 @@ const float LEAST_RELIEF = 50.0;
 const vec4 PLAIN_ROUGHNESS = vec4(1.0, 0.9, 0.65, 1.0);
 // A layer or a projection that weighs less is not sampled.
 const float NEGLIGIBLE = 0.004;
+// The octaves of the grain, which shows near the eye: how many, the widest in metres, and the ratio of one to the next.
+const int GRAIN_OCTAVES = 6;
+const float WIDEST_GRAIN = 9.0;
+const float GRAIN_RATIO = 3.0;
 
 varying vec3 local_position;
 varying vec3 mesh_normal;
+varying flat vec3 node_scale;
 
 struct Surface {
 	vec3 albedo;
@@ -62,43 +78,63 @@ struct Surface {
 	float roughness;
 };
 
-// It repeats every 65,536, which lets `cdlod_origin_shift` keep it in place.
-float hash(ivec2 far_point) {
-	ivec2 point = ((far_point + 32768) & ivec2(65535)) - 32768;
-	uint bits = uint(point.x) * 1597334677u ^ uint(point.y) * 1140071481u;
-	return float((bits ^ (bits >> 15u)) * 2146121005u >> 8u) / 8388608.0 - 1.0;
-}
-
-// Value noise from -1 to 1, then its gradient.
+// Value noise from -1 to 1, then its gradient. It repeats every 65,536, which lets `cdlod_origin_shift` keep it in place.
 vec3 value_noise(vec2 point) {
-	ivec2 corner = ivec2(floor(point));
-	vec2 within = fract(point);
+	vec2 corner = floor(point);
+	ivec4 lines = ((ivec2(corner).xxyy + ivec4(32768, 32769, 32768, 32769)) & ivec4(65535)) - 32768;
+	uvec4 seeds = uvec4(lines) * uvec2(1597334677u, 1140071481u).xxyy;
+	uvec4 bits = seeds.xyxy ^ seeds.zzww;
+	bits = (bits ^ (bits >> uvec4(15u))) * 2146121005u;
+	// Floats from 2 to 4, made with no conversion.
+	vec4 values = uintBitsToFloat((bits >> uvec4(9u)) | uvec4(1073741824u));
+
+	vec2 within = point - corner;
 	vec2 eased = within * within * (3.0 - 2.0 * within);
-	float first = hash(corner);
-	vec2 steps = vec2(hash(corner + ivec2(1, 0)), hash(corner + ivec2(0, 1))) - first;
-	float twist = hash(corner + ivec2(1, 1)) - first - steps.x - steps.y;
-	return vec3(first + dot(steps, eased) + twist * eased.x * eased.y, 6.0 * within * (1.0 - within) * (steps + twist * eased.yx));
+	vec2 steps = values.yz - values.x;
+	float twist = values.w - values.y - steps.y;
+	return vec3(values.x - 3.0 + dot(steps, eased) + twist * eased.x * eased.y, 6.0 * within * (1.0 - within) * (steps + twist * eased.yx));
 }
 
-// Three octaves, each fading out before it is as fine as a pixel, which is `footprint` wide. `cell` is a cell's size.
+// That noise, turned and scaled. `cell` is a cell's size, in the units of `point`.
+vec3 octave_noise(vec2 point, vec2 cell, mat2 turn, float frequency) {
+	vec2 shift = vec2(0.0);
+	if (cdlod_origin_cell != ivec2(0)) {
+		shift = cdlod_origin_shift(turn[0] * cell.x * frequency, turn[1] * cell.y * frequency, 65536);
+	}
+	vec3 found = value_noise(turn * point * frequency + shift);
+	return vec3(found.x, found.yz * turn);
+}
+
+// Three octaves, each fading out before it is as fine as a pixel, which is `footprint` wide.
 vec3 fractal_noise(vec2 point, float footprint, vec2 cell) {
 	vec3 sum = vec3(0.0);
 	mat2 turn = mat2(vec2(1.0, 0.0), vec2(0.0, 1.0));
 	float frequency = 1.0;
 	float amplitude = 0.55;
 	for (int octave = 0; octave < 3; octave++) {
-		float weight = amplitude * (1.0 - smoothstep(0.3, 0.9, footprint * frequency));
-		if (weight > 0.0) {
-			vec2 shift = vec2(0.0);
-			if (cdlod_origin_cell != ivec2(0)) {
-				shift = cdlod_origin_shift(turn[0] * cell.x * frequency, turn[1] * cell.y * frequency, 65536);
-			}
-			vec3 found = value_noise(turn * point * frequency + shift);
-			sum += weight * vec3(found.x, found.yz * turn);
+		if (footprint * frequency < 0.9) {
+			sum += amplitude * (1.0 - smoothstep(0.3, 0.9, footprint * frequency)) * octave_noise(point, cell, turn, frequency);
 		}
 		turn = turn * mat2(vec2(0.8, 0.6), vec2(-0.6, 0.8));
 		frequency *= 2.6;
 		amplitude *= 0.7;
+	}
+	return sum;
+}
+
+// Noise in metres, from where that in cells ends down to a few centimetres. It is creased as far as the ground is `rocky`.
+vec3 grain_noise(vec2 point, float footprint, vec2 cell, float rocky) {
+	vec3 sum = vec3(0.0);
+	mat2 turn = mat2(vec2(0.96, 0.28), vec2(-0.28, 0.96));
+	float frequency = 1.0 / WIDEST_GRAIN;
+	for (int octave = 0; octave < GRAIN_OCTAVES; octave++) {
+		if (footprint * frequency < 0.7 && cell.x * frequency > 4.0) {
+			vec3 found = octave_noise(point, cell, turn, frequency);
+			found = mix(found, 1.6 * sign(found.x) * found - vec3(0.6, 0.0, 0.0), rocky);
+			sum += (1.0 - smoothstep(0.25, 0.7, footprint * frequency)) * found;
+		}
+		turn = turn * mat2(vec2(0.8, 0.6), vec2(-0.6, 0.8));
+		frequency *= GRAIN_RATIO;
 	}
 	return sum;
 }
@@ -132,65 +168,80 @@ float component(vec4 vector, int index) {
 	return dot(vector, vec4(equal(ivec4(index), ivec4(0, 1, 2, 3))));
 }
 
-// One layer's textures, projected onto the plane of `right` and `up`. `across` and `down` are a pixel's sides.
-Surface project_layer(int layer, vec3 right, vec3 up, vec3 position, vec3 across, vec3 down, vec2 cell) {
-	mat3 plane = mat3(right, -up, vec3(0.0)) * (1.0 / component(layer_size, layer));
-	vec3 coordinates = vec3((position * plane).xy, float(layer));
-	if (cdlod_origin_cell != ivec2(0)) {
-		coordinates.xy += cdlod_origin_shift((vec3(cell.x, 0.0, 0.0) * plane).xy, (vec3(0.0, 0.0, cell.y) * plane).xy, 1);
-	}
-	vec2 dx = (across * plane).xy;
-	vec2 dy = (down * plane).xy;
+// Adds one layer's textures to `sum`, projected onto the plane of `right` and `up`. `across` and `down` are a pixel's sides.
+void add_layer(inout Surface sum, float weight, int layer, vec3 right, vec3 up, vec3 position, vec3 across, vec3 down, vec2 cell) {
+	if (weight > NEGLIGIBLE) {
+		float repeats = 1.0 / component(layer_size, layer);
+		mat3 plane = mat3(right, -up, vec3(0.0));
+		vec3 coordinates = vec3((position * plane).xy * repeats, float(layer));
+		if (cdlod_origin_cell != ivec2(0)) {
+			coordinates.xy += cdlod_origin_shift(vec2(right.x, -up.x) * cell.x * repeats, vec2(right.z, -up.z) * cell.y * repeats, 1);
+		}
+		vec2 dx = (across * plane).xy * repeats;
+		vec2 dy = (down * plane).xy * repeats;
 
-	Surface surface = Surface(vec3(1.0), vec3(0.0), component(PLAIN_ROUGHNESS, layer));
-	if (cdlod_has_layer_albedo) {
-		surface.albedo = textureGrad(layer_albedo, coordinates, dx, dy).rgb;
+		Surface part = Surface(vec3(1.0), vec3(0.0), component(PLAIN_ROUGHNESS, layer));
+#ifndef _CDLOD_NO_layer_albedo
+		if (cdlod_has_layer_albedo) {
+			part.albedo = textureGrad(layer_albedo, coordinates, dx, dy).rgb;
+		}
+#endif
+#ifndef _CDLOD_NO_layer_normal
+		if (cdlod_has_layer_normal) {
+			vec2 tilt = textureGrad(layer_normal, coordinates, dx, dy).xy * 2.0 - 1.0;
+			part.bump = (right * tilt.x + up * tilt.y) * (normal_strength * inversesqrt(max(1.0 - dot(tilt, tilt), 0.05)));
+		}
+#endif
+#ifndef _CDLOD_NO_layer_roughness
+		if (cdlod_has_layer_roughness) {
+			part.roughness = textureGrad(layer_roughness, coordinates, dx, dy).r;
+		}
+#endif
+		sum.albedo += weight * part.albedo;
+		sum.bump += weight * part.bump;
+		sum.roughness += weight * part.roughness;
 	}
-	if (cdlod_has_layer_normal) {
-		vec2 tilt = textureGrad(layer_normal, coordinates, dx, dy).xy * 2.0 - 1.0;
-		surface.bump = (right * tilt.x + up * tilt.y) * normal_strength / sqrt(max(1.0 - dot(tilt, tilt), 0.05));
-	}
-	if (cdlod_has_layer_roughness) {
-		surface.roughness = textureGrad(layer_roughness, coordinates, dx, dy).r;
-	}
-	return surface;
 }
 
 // The weighted layers, projected from above and, on cliffs, from the two sides.
 Surface blend_layers(vec4 weights, vec3 position, vec3 normal, vec3 across, vec3 down, vec2 cell) {
-	vec3 sides = pow(abs(normal) + 1e-4, vec3(8.0));
+	vec3 sides = normal * normal;
+	sides *= sides;
+	sides *= sides;
 	sides /= sides.x + sides.y + sides.z;
-	mat3 rights = mat3(vec3(0.0, 0.0, -sign(normal.x)), vec3(1.0, 0.0, 0.0), vec3(sign(normal.z), 0.0, 0.0));
-	mat3 ups = mat3(vec3(0.0, 1.0, 0.0), vec3(0.0, 0.0, -1.0), vec3(0.0, 1.0, 0.0));
 
+	// The strongest goes first, so that neighbouring pixels of different layers are sampled in the same turn.
 	Surface sum = Surface(vec3(0.0), vec3(0.0), 0.0);
-	for (int layer = 0; layer < 4; layer++) {
-		for (int side = 0; side < 3; side++) {
-			float weight = component(weights, layer) * component(vec4(sides, 0.0), side);
-			if (weight > NEGLIGIBLE) {
-				Surface part = project_layer(layer, rights[side], ups[side], position, across, down, cell);
-				sum.albedo += weight * part.albedo;
-				sum.bump += weight * part.bump;
-				sum.roughness += weight * part.roughness;
-			}
+	for (int turn = 0; turn < 4; turn++) {
+		float weight = max(max(weights.x, weights.y), max(weights.z, weights.w));
+		if (weight <= NEGLIGIBLE) {
+			break;
 		}
+		int layer = weights.x == weight ? 0 : (weights.y == weight ? 1 : (weights.z == weight ? 2 : 3));
+		weights *= vec4(notEqual(ivec4(layer), ivec4(0, 1, 2, 3)));
+		add_layer(sum, weight * sides.y, layer, vec3(1.0, 0.0, 0.0), vec3(0.0, 0.0, -1.0), position, across, down, cell);
+		add_layer(sum, weight * sides.x, layer, vec3(0.0, 0.0, -sign(normal.x)), vec3(0.0, 1.0, 0.0), position, across, down, cell);
+		add_layer(sum, weight * sides.z, layer, vec3(sign(normal.z), 0.0, 0.0), vec3(0.0, 1.0, 0.0), position, across, down, cell);
 	}
 	return sum;
 }
 
-// The layers' plain colours: lush in hollows and dry on ridges, mottled by the `broad` and `fine` noises.
-vec3 plain_albedo(vec4 weights, float broad, float fine, float hollow) {
-	float lush = clamp(1.1 * hollow + 0.9 * broad + 0.6 * fine, -1.0, 1.0);
-	vec3 grass = grass_color * pow(vec3(0.45, 0.62, 0.66), vec3(lush));
-	vec3 rock = rock_color * (1.0 + 0.55 * fine - 0.3 * hollow + vec3(0.3, 0.2, 0.1) * broad);
-	vec3 soil = soil_color * (1.0 + 0.35 * fine - 0.3 * hollow - 0.15 * broad);
-	return grass * weights.x + rock * weights.y + snow_color * weights.z + soil * weights.w;
+// The layers' plain colours: lush in hollows and dry on ridges, mottled by the `broad`, `fine` and `grain` noises.
+vec3 plain_albedo(vec4 weights, float broad, float fine, float grain, float hollow, bool is_srgb) {
+	// Compatibility keeps colours in sRGB, where the same factor would change the light over twice as much.
+	float gain = is_srgb ? 1.0 / 2.2 : 1.0;
+	float lush = clamp(1.1 * hollow + 0.9 * broad + 0.6 * fine, -1.0, 1.0) + 0.45 * grain;
+	vec3 grass = grass_color * pow(vec3(0.45, 0.62, 0.66), vec3(gain * lush));
+	vec3 rock = rock_color * (1.0 + gain * (0.55 * fine - 0.3 * hollow + vec3(0.3, 0.2, 0.1) * broad));
+	vec3 soil = soil_color * (1.0 + gain * (0.35 * fine - 0.3 * hollow - 0.15 * broad));
+	return grass * weights.x + snow_color * weights.z + (rock * weights.y + soil * weights.w) * exp2(0.25 * gain * grain);
 }
 
 void vertex() {
 	cdlod_vertex(INSTANCE_ID, VERTEX, NORMAL, UV);
 	local_position = VERTEX;
 	mesh_normal = NORMAL;
+	node_scale = vec3(length(MODEL_MATRIX[0].xyz), length(MODEL_MATRIX[1].xyz), length(MODEL_MATRIX[2].xyz));
 }
 
 void fragment() {
@@ -201,13 +252,14 @@ void fragment() {
 	}
 #endif
 	// Slopes and texture sizes are true to the node's scale, but move and turn with the node.
-	vec3 node_scale = vec3(length(MODEL_MATRIX[0].xyz), length(MODEL_MATRIX[1].xyz), length(MODEL_MATRIX[2].xyz));
 	vec3 position = local_position * node_scale;
 	vec3 across = dFdx(position);
 	vec3 down = dFdy(position);
 	vec3 normal = mesh_normal;
 	float hollow = 0.0;
+	vec2 uv = UV;
 	if (cdlod_cells.x > 0) {
+		uv = _cdlod_place_uv(place);
 		normal = cdlod_place_normal(place);
 		hollow = variation * clamp(3.5 * cdlod_place_hollowness(place, 2.5), -1.0, 1.0);
 	}
@@ -222,9 +274,11 @@ void fragment() {
 	vec3 fine = variation * fractal_noise(point / 2.3, footprint / 2.3, cell / cell_width / 2.3);
 
 	vec4 weights = natural_weights(normal, local_position.y, 0.8 * broad + 0.6 * fine.x, hollow);
+#ifndef _CDLOD_NO_splat_map
 	if (cdlod_has_splat_map) {
-		weights = splat_weights(texture(splat_map, UV));
+		weights = splat_weights(texture(splat_map, uv));
 	}
+#endif
 
 	Surface surface = Surface(vec3(1.0), vec3(0.0), dot(weights, PLAIN_ROUGHNESS));
 	if (cdlod_has_layer_albedo || cdlod_has_layer_normal || cdlod_has_layer_roughness) {
@@ -232,16 +286,23 @@ void fragment() {
 	}
 	vec3 tint = vec3(1.0);
 	if (!cdlod_has_layer_albedo) {
-		tint = plain_albedo(weights, broad, fine.x, hollow);
-		surface.bump -= vec3(fine.y, 0.0, fine.z) * dot(weights, vec4(0.1, 0.3, 0.04, 0.14));
+		vec3 grain = variation * grain_noise(point * cell_width, footprint * cell_width, cell, weights.y);
+		// Close up, a blend of two layers breaks into patches of each.
+		weights *= exp2(grain.x * vec4(-2.0, 2.0, -1.0, 1.0));
+		weights /= dot(weights, vec4(1.0));
+		tint = plain_albedo(weights, broad, fine.x, grain.x, hollow, OUTPUT_IS_SRGB);
+		vec2 slope = fine.yz + 0.6 * grain.yz;
+		surface.bump -= vec3(slope.x, 0.0, slope.y) * dot(weights, vec4(0.1, 0.3, 0.04, 0.14));
 	}
+#ifndef _CDLOD_NO_color_map
 	if (cdlod_has_color_map) {
-		vec4 painted = texture(color_map, UV);
+		vec4 painted = texture(color_map, uv);
 		tint = mix(tint, painted.rgb, painted.a);
 	}
+#endif
 
 	normal += surface.bump - normal * dot(surface.bump, normal);
-	NORMAL = cdlod_to_view(normal * node_scale, VIEW_MATRIX * MODEL_MATRIX);
+	NORMAL = normalize(mat3(VIEW_MATRIX) * (mat3(MODEL_MATRIX) * (normal / node_scale)));
 	ALBEDO = surface.albedo * tint;
 	ROUGHNESS = surface.roughness;
 	SPECULAR = 0.25;

@@ -19,6 +19,26 @@ func test_terrains_that_share_a_material_keep_their_own_ground_and_follow_its_ch
 	check(shared.get_shader_parameter("_cdlod_heights") == null, "the user's material is left alone")
 
 
+func test_an_include_of_ones_own_may_ask_for_holes() -> void:
+	var files := {
+		"holes.gdshaderinc": "void fragment() {\n#ifdef CDLOD_HOLES\nif (cdlod_is_hole(UV)) { discard; }\n#endif\n}\n",
+		"ground.gdshaderinc": '#include "%s"\n#include "holes.gdshaderinc"\n' % Stage.INCLUDE_PATH,
+		"ground.gdshader":
+		(
+			'shader_type spatial;\n#include "ground.gdshaderinc"\n'
+			+ "void vertex() { cdlod_vertex(INSTANCE_ID, VERTEX, NORMAL, UV); }"
+		),
+	}
+	for file: String in files:
+		FileAccess.open("user://" + file, FileAccess.WRITE).store_string(files[file])
+	var stage := Stage.new(self, Stage.flat_map(9))
+	stage.terrain.material.shader = load("user://ground.gdshader")
+	stage.look_down(8.0)
+	check_equal(Stage.count(await stage.picture()), 0)
+	stage.terrain.heightmap.set_region(Rect2i(4, 4, 1, 1), [NAN])
+	check_near(Stage.count(await stage.picture()), 3 * 64, 20.0, "three cells, of 64 pixels each")
+
+
 func test_new_code_arrays_changed_in_place_and_next_passes_reach_the_terrain() -> void:
 	var stage := Stage.new(self, Stage.flat_map(17))
 	var material := stage.terrain.material

@@ -42,6 +42,59 @@ func test_double_sided_shadows_stop_light_that_enters_under_the_rim() -> void:
 	check((await stage.color_at(near_the_wall)).g < 0.1)
 
 
+func test_batches_cast_the_shadows_of_the_whole_with_fewer_triangles() -> void:
+	var stage := _lit_stage(CdlodHeightmap.from_noise(Vector2i(1025, 1025), 7))
+	stage.terrain.height_scale = 2.0
+	stage.terrain.rotation.y = 0.5
+	stage.terrain.patch_size = 8
+	stage.terrain.detail_range = 48.0
+	var sun := stage.add_sun(Vector3(0.6, -0.25, -1.0))
+	sun.shadow_enabled = true
+	sun.directional_shadow_max_distance = 400.0
+	RenderingServer.directional_shadow_atlas_set_size(512, true)
+	var batched := stage.terrain.material
+	# A shader that asks for its level gets one batch, in which the answer is right.
+	var whole := Stage.material_of(LIT_CODE.replace("UV); }", "UV); UV2.x = float(cdlod_level(INSTANCE_ID)); }"))
+	var triangles := [0, 0]
+	await stage.picture()
+	for step in 3:
+		stage.terrain.origin_cell = Vector2i(90, -40) * step
+		stage.camera.position = Vector3.UP * (stage.terrain.get_height(Vector3.ZERO) + 25.0)
+		stage.camera.rotation = Vector3(-0.3, 2.2 * step, 0.0)
+		var pictures := []
+		for index in 2:
+			stage.terrain.material = [whole, batched][index]
+			pictures.append((await stage.picture()).get_data())
+			triangles[index] += stage.get_render_info(
+				Viewport.RENDER_INFO_TYPE_SHADOW, Viewport.RENDER_INFO_PRIMITIVES_IN_FRAME
+			)
+		check(pictures[0] == pictures[1], "step %d" % step)
+		stage.terrain.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
+		check((await stage.picture()).get_data() != pictures[1], "there are shadows in view")
+		stage.terrain.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_ON
+	check(triangles[1] > 0 and triangles[1] < 0.6 * triangles[0], str(triangles))
+
+
+func test_a_lamp_draws_its_shadows_again_after_an_edit() -> void:
+	var stage := _lit_stage(Stage.flat_map(65))
+	# With these, the edit changes no box.
+	for corner: Vector2i in [Vector2i(1, 1), Vector2i(63, 1), Vector2i(1, 63), Vector2i(63, 63)]:
+		stage.terrain.heightmap.set_region(Rect2i(corner, Vector2i.ONE), [9.0])
+	var lamp := SpotLight3D.new()
+	lamp.spot_range = 60.0
+	lamp.spot_attenuation = 0.0
+	lamp.light_energy = 4.0
+	lamp.shadow_enabled = true
+	lamp.transform = Transform3D(Basis(Vector3.RIGHT, -0.4), Vector3(0.0, 8.0, 12.0))
+	stage.add_child(lamp)
+	stage.positional_shadow_atlas_size = 512
+	stage.look_down(32.0)
+	await frames(3)
+	check((await stage.color_at(Vector3(0.0, 0.0, -8.0))).g > 0.4)
+	stage.terrain.heightmap.set_region(Rect2i(24, 32, 17, 3), Stage.filled(17 * 3, 8.0))
+	check((await stage.color_at(Vector3(0.0, 0.0, -8.0))).g < 0.1)
+
+
 func test_normals_are_true_near_and_far_under_any_scale() -> void:
 	var map := Stage.map_of(Vector2i(513, 257), func(x: int, z: int) -> float: return 0.3 * x - 0.1 * z)
 	map.cell_size = Vector2(1.0, 2.0)

@@ -76,6 +76,75 @@ func test_a_colour_map_covers_the_terrain_until_it_is_taken_away() -> void:
 	check((await stage.picture()).get_data() == bare.get_data())
 
 
+func test_a_colour_map_multiplies_albedo_layers() -> void:
+	var stage := _zoned_stage()
+	stage.terrain.material.set_shader_parameter("color_map", _stripes(LAYER_COLORS))
+	var yellows: Array[Color] = [Color.YELLOW, Color.YELLOW, Color.YELLOW, Color.YELLOW]
+	stage.terrain.material.set_shader_parameter("layer_albedo", _layers(yellows))
+	await _check_zones(stage, [Color.GREEN, Color.RED, Color.YELLOW, Color.BLACK])
+
+
+## The engine takes 9 of the 16 texture units that Compatibility may have.
+func test_only_the_textures_that_are_set_take_a_sampler() -> void:
+	var stage := _zoned_stage()
+	var material := stage.terrain.material
+	var most := 3
+	for texture: String in ["", "layer_albedo", "layer_normal", "layer_roughness", "splat_map"]:
+		if texture:
+			material.set_shader_parameter(
+				texture, _layers(LAYER_COLORS) if "layer" in texture else _stripes(LAYER_COLORS)
+			)
+			most += 1
+		check_equal(await _drawn_samplers(stage), most, texture)
+
+
+func test_a_half_precision_uv_changes_nothing() -> void:
+	var map := CdlodHeightmap.from_noise(Vector2i(4097, 33), 5)
+	map.set_region(Rect2i(3999, 16, 1, 1), [NAN])
+	var stage := _zoned_stage(map)
+	var material := stage.terrain.material
+	var dots := FastNoiseLite.new()
+	dots.frequency = 0.4
+	material.set_shader_parameter("splat_map", ImageTexture.create_from_image(dots.get_image(4096, 32)))
+	stage.add_sun(Vector3(1.0, -1.0, 0.0))
+	stage.look_down(16.0, Vector3(1951.0, map.get_height_range().y + 5.0, 0.0))
+	var precise: Image = await stage.picture()
+	check(Stage.count(precise) > 30, "the hole is open")
+
+	var code := material.shader.code.replace('"cdlod.gdshaderinc"', '"%s"' % Stage.INCLUDE_PATH)
+	var rounded := code.replace("NORMAL, UV);", "NORMAL, UV); UV = round(UV * 2048.0) / 2048.0;")
+	check(rounded != code)
+	material.shader = Shader.new()
+	material.shader.code = rounded
+	check((await stage.picture()).compute_image_metrics(precise, false).max <= 1.0)
+
+
+func test_the_ground_is_sharp_at_ones_feet_whatever_the_cell_size() -> void:
+	for cell: float in [1.0, 30.0]:
+		var stage := _zoned_stage(Stage.flat_map(9))
+		stage.terrain.heightmap.cell_size = Vector2(cell, cell)
+		stage.terrain.material.set_shader_parameter("variation", 1.0)
+		stage.look_down(0.5, Vector3(1.3, 50.0, 2.1))
+		var sharp: Image = await stage.picture()
+		var blurred: Image = sharp.duplicate()
+		blurred.resize(8, 8, Image.INTERPOLATE_TRILINEAR)
+		blurred.resize(64, 64)
+		var lost: float = sharp.compute_image_metrics(blurred, true).mean
+		check(lost > 1.0, "a blur of 6 cm loses %s on cells of %s m" % [lost, cell])
+
+
+func test_the_ground_stays_as_it_is_when_the_origin_moves() -> void:
+	var stage := _zoned_stage(Stage.flat_map(1025))
+	stage.terrain.material.set_shader_parameter("variation", 1.0)
+	for width: float in [1.0, 40.0]:
+		stage.terrain.origin_cell = Vector2i.ZERO
+		stage.look_down(width, Vector3(301.0, 50.0, -207.0))
+		var before: Image = await stage.picture()
+		stage.terrain.origin_cell = Vector2i(301, -207)
+		stage.look_down(width)
+		check((await stage.picture()).compute_image_metrics(before, false).max <= 2.0, "over %s m" % width)
+
+
 func test_normal_and_roughness_layers_change_the_light() -> void:
 	var stage := _zoned_stage()
 	var material := stage.terrain.material
@@ -147,6 +216,17 @@ func _zoned_stage(map: CdlodHeightmap = null) -> Stage:
 	stage.terrain.material.set_shader_parameter("variation", 0.0)
 	stage.look_down(256.0, Vector3.UP * 210.0)
 	return stage
+
+
+## The copy that is drawn is hidden, but like every shader it listens to the file that it includes.
+func _drawn_samplers(stage: Stage) -> int:
+	await stage.picture()
+	for connection: Dictionary in load(Stage.INCLUDE_PATH).changed.get_connections():
+		var shader: Shader = connection.callable.get_object()
+		if shader.resource_path.begins_with(SHADER_PATH + "::"):
+			var is_sampler := func(uniform: Dictionary) -> bool: return uniform.type == TYPE_OBJECT
+			return shader.get_shader_uniform_list().filter(is_sampler).size()
+	return -1
 
 
 func _check_zones(stage: Stage, expected: Array[Color]) -> void:

@@ -8,6 +8,7 @@ mod page_table;
 mod plan;
 mod residency;
 mod roughness;
+mod shadows;
 mod tile;
 mod wishes;
 
@@ -19,5 +20,6 @@ pub use page_table::PageTable;
 pub use plan::{Plan, View};
 pub use residency::{Residency, Uploads};
 pub(crate) use roughness::Roughness;
+pub use shadows::ShadowBatch;
 pub use tile::{Pictures, Texels};
 pub use wishes::Needs;

@@ -1,7 +1,9 @@
 //! The patches of one frame: chosen, culled, and listed for the vertex shader.
 
 use quadland_cdlod::internal::Bounds;
-use quadland_cdlod::{Camera, Cdlod, Frustum, Patch};
+use quadland_cdlod::{Camera, Cdlod, Frustum, HeightRange, Patch};
+
+use super::shadows::{ShadowBatch, Shadows};
 
 /// All that decides the patches, apart from the heights.
 #[derive(Clone, PartialEq)]
@@ -15,58 +17,93 @@ pub struct View {
 }
 
 /// A patch as `_cdlod_patch` in the shader reads it: its first column with its level in the top byte, and its first row.
-type Entry = [u32; 2];
+pub(super) type Entry = [u32; 2];
+
+pub(super) fn entry_of(patch: &Patch) -> Entry {
+    [patch.origin.x | patch.level << 24, patch.origin.y]
+}
 
 /// The patches for the last view.
 #[derive(Default)]
 pub struct Plan {
     view: Option<View>,
     patches: Vec<Patch>,
-    /// The seen patches, then those that only cast shadows.
+    heights: Vec<HeightRange>,
+    seen_count: usize,
     entries: Vec<Entry>,
     unseen: Vec<Entry>,
+    shadows: Option<Shadows>,
+    words: Vec<u32>,
 }
 
 impl Plan {
+    /// Sets whether the next [`Self::follow`] makes batches for shadows. At first it does not.
+    pub fn batch_shadows(&mut self, is_on: bool) {
+        if is_on != self.shadows.is_some() {
+            (self.shadows, self.view) = (is_on.then(Shadows::default), None);
+        }
+    }
+
     /// Chooses the patches anew, unless the view and the heights are those of the last call. Returns whether it did.
     pub fn follow(&mut self, view: &View, heights_changed: bool, bounds: &dyn Bounds) -> bool {
         if !heights_changed && self.view.as_ref() == Some(view) {
             return false;
         }
         view.cdlod.select_into(view.camera, &mut self.patches);
+        let (patch_size, anchor) = (view.cdlod.config().patch_size, view.camera.anchor());
+        self.heights.clear();
+        if self.shadows.is_some() || !view.frusta.is_empty() {
+            let heights_of = |patch: &Patch| bounds.square_range(patch.origin, patch_size << patch.level);
+            self.heights.extend(self.patches.iter().map(heights_of));
+        }
+
         self.entries.clear();
         self.unseen.clear();
-        let (patch_size, anchor) = (view.cdlod.config().patch_size, view.camera.anchor());
-        for patch in &self.patches {
-            let is_seen = view.frusta.is_empty() || {
-                let heights = bounds.square_range(patch.origin, patch_size << patch.level);
-                view.frusta.iter().any(|frustum| frustum.may_see_at(patch, heights, anchor))
-            };
+        for (index, patch) in self.patches.iter().enumerate() {
+            let sees = |frustum: &Frustum| frustum.may_see_at(patch, self.heights[index], anchor);
+            let is_seen = view.frusta.is_empty() || view.frusta.iter().any(sees);
             let list = if is_seen { &mut self.entries } else { &mut self.unseen };
-            list.push([patch.origin.x | patch.level << 24, patch.origin.y]);
+            list.push(entry_of(patch));
         }
-        self.entries.extend_from_slice(&self.unseen);
+        self.seen_count = self.entries.len();
+        match &mut self.shadows {
+            Some(shadows) => shadows.arrange(view, &self.patches, &self.heights, &mut self.entries),
+            None => self.entries.extend_from_slice(&self.unseen),
+        }
+        self.entries.as_flattened().clone_into(&mut self.words);
+        self.words.extend(self.shadows.iter().flat_map(|shadows| &shadows.starts));
         self.view = Some(view.clone());
         true
     }
 
-    /// Two words for every patch, the seen ones first.
+    /// Two words for each seen patch, and then for each other one. With shadow batches, the seen patches are followed by
+    /// all of them, batch by batch, and then by a word for each batch: the number of patches listed before its own.
     pub fn words(&self) -> &[u32] {
-        self.entries.as_flattened()
+        &self.words
+    }
+
+    /// The word of the first batch.
+    pub fn first_batch_word(&self) -> usize {
+        self.entries.as_flattened().len()
+    }
+
+    /// Each patch is in one of these, if they were asked for.
+    pub fn shadow_batches(&self) -> &[ShadowBatch] {
+        self.shadows.as_ref().map_or(&[], |shadows| &shadows.batches)
     }
 
     /// The number of patches.
     pub fn count(&self) -> usize {
-        self.entries.len()
+        self.patches.len()
     }
 
     /// The number that are not culled.
     pub fn seen_count(&self) -> usize {
-        self.entries.len() - self.unseen.len()
+        self.seen_count
     }
 
     /// The triangles of those.
     pub fn seen_triangles(&self) -> usize {
-        self.view.as_ref().map_or(0, |view| self.seen_count() * 2 * view.cdlod.config().patch_size.pow(2) as usize)
+        self.view.as_ref().map_or(0, |view| self.seen_count * 2 * view.cdlod.config().patch_size.pow(2) as usize)
     }
 }

@@ -5,5 +5,6 @@ mod edits;
 mod gpu;
 mod maps;
 mod queries;
+mod shadows;
 mod sources;
 mod streaming;

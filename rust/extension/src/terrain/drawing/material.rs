@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use godot::classes::{Material, Shader, ShaderMaterial};
 use godot::prelude::*;
 
-use super::shaders;
+use super::shaders::{self, Code};
 use crate::ffi::by_name;
 use crate::terrain::listener::Listener;
 
@@ -42,15 +42,23 @@ pub struct PrivateMaterial {
 }
 
 impl PrivateMaterial {
-    /// Catches up with the user's material, and returns the copy. A material tells no one when a parameter is set, so
+    /// Catches up with the user's material. A material tells no one when a parameter is set, so
     /// this compares them all.
-    pub fn follow(&mut self, recipe: Recipe) -> Rid {
+    pub fn follow(&mut self, recipe: Recipe) {
         if self.recipe.as_ref() != Some(&recipe) || self.watches.iter().any(ShaderWatch::has_fired) {
             self.rebuild(&recipe);
             self.recipe = Some(recipe);
         }
         self.passes.iter_mut().for_each(Pass::mirror);
+    }
+
+    /// The copy, once [`Self::follow`] has made one.
+    pub fn rid(&self) -> Rid {
         self.passes[0].copy.get_rid()
+    }
+
+    pub fn can_batch_shadows(&self) -> bool {
+        self.passes.iter().all(|pass| pass.code.can_batch_shadows)
     }
 
     /// Hands over the references to the user's material. The copy lasts until the next [`Self::follow`].
@@ -72,11 +80,11 @@ impl PrivateMaterial {
     fn rebuild(&mut self, recipe: &Recipe) {
         self.watches = recipe.passes.iter().map(|(_, shader)| ShaderWatch::new(shader)).collect();
         let usable = recipe.passes.iter().filter(|(_, shader)| shaders::can_draw_terrain(shader));
-        let copy = |(source, shader): &(_, _)| Pass::new(Some(source), &shaders::variant_of(shader, recipe.has_holes));
+        let copy = |(source, shader): &(_, _)| Pass::new(Some(source), Code::of(shader), recipe.has_holes);
         let mut passes: Vec<_> = usable.map(copy).collect();
         if passes.is_empty() {
-            let built_in = if recipe.is_debug { shaders::debug_shader } else { shaders::default_shader };
-            passes.push(Pass::new(None, &built_in(recipe.has_holes)));
+            let built_in = if recipe.is_debug { Code::of_debug_views() } else { Code::of_default_look() };
+            passes.push(Pass::new(None, built_in, recipe.has_holes));
         }
 
         let mut next = None;
@@ -92,6 +100,8 @@ impl PrivateMaterial {
 struct Pass {
     source: Option<Gd<ShaderMaterial>>,
     copy: Gd<ShaderMaterial>,
+    code: Code,
+    has_holes: bool,
     parameters: Vec<Parameter>,
 }
 
@@ -104,16 +114,24 @@ struct Parameter {
 }
 
 impl Pass {
-    fn new(source: Option<&Gd<ShaderMaterial>>, shader: &Gd<Shader>) -> Self {
-        let mut copy = ShaderMaterial::new_gd();
-        copy.set_shader(shader);
-        let names = if source.is_some() { shaders::uniform_names(shader) } else { Vec::new() };
+    fn new(source: Option<&Gd<ShaderMaterial>>, code: Code, has_holes: bool) -> Self {
+        let names = code.uniform_names();
         let parameter = |name: &String| {
             let presence = Some(format!("cdlod_has_{name}")).filter(|presence| names.contains(presence));
             Parameter { name: name.into(), value: Variant::nil(), presence: presence.as_ref().map(Into::into) }
         };
         let is_users = |name: &&String| !name.trim_start_matches('_').starts_with("cdlod_");
-        Self { source: source.cloned(), copy, parameters: names.iter().filter(is_users).map(parameter).collect() }
+        let parameters = names.iter().filter(is_users).map(parameter).collect();
+        let mut pass = Self { source: source.cloned(), copy: ShaderMaterial::new_gd(), code, has_holes, parameters };
+        pass.choose_shader();
+        pass
+    }
+
+    fn choose_shader(&mut self) {
+        let is_set =
+            |name: &str| self.source.as_ref().is_some_and(|source| !source.get_shader_parameter(name).is_nil());
+        let shader = self.code.variant(self.has_holes, is_set);
+        self.copy.set_shader(&shader);
     }
 
     fn mirror(&mut self) {
@@ -121,18 +139,23 @@ impl Pass {
         if source.get_render_priority() != self.copy.get_render_priority() {
             self.copy.set_render_priority(source.get_render_priority());
         }
+        let mut has_other_textures = false;
         for parameter in &mut self.parameters {
             let value = source.get_shader_parameter(&parameter.name);
             if value != parameter.value {
                 self.copy.set_shader_parameter(&parameter.name, &value);
                 if let Some(presence) = &parameter.presence {
                     self.copy.set_shader_parameter(presence, &(!value.is_nil()).to_variant());
+                    has_other_textures |= value.is_nil() != parameter.value.is_nil();
                 }
                 // Arrays are shared, so a change in place would change the remembered one too.
                 let arrays = VariantType::ARRAY.ord()..=VariantType::PACKED_VECTOR4_ARRAY.ord();
                 let is_array = arrays.contains(&value.get_type().ord());
                 parameter.value = if is_array { value.call(by_name("Array.duplicate"), &[]) } else { value };
             }
+        }
+        if has_other_textures {
+            self.choose_shader();
         }
     }
 }

@@ -178,6 +178,9 @@ impl Drawing {
         executor.run_for(GENERATOR_TIME);
         self.is_loading = residency.is_loading();
 
+        let recipe = Recipe::new(settings.material.as_ref(), settings.debug_view != 0, residency.has_holes());
+        let can_batch = renderer.follow_material(recipe, patch_size);
+        self.plan.batch_shadows(can_batch && settings.cast_shadow != ShadowCastingSetting::OFF);
         let has_moved_ground = residency.take_news() || is_map_changed;
         let is_new_plan = self.plan.follow(&view, has_moved_ground, &residency.drawn_bounds(map, patch_size));
         self.uploaded_bytes +=
@@ -192,9 +195,8 @@ impl Drawing {
             layers: settings.layers,
             cast_shadow: settings.cast_shadow,
             debug_view: settings.debug_view,
-            recipe: Recipe::new(settings.material.as_ref(), settings.debug_view != 0, residency.has_holes()),
         };
         let bounds = renderer.place(map, &placement);
-        renderer.show(&self.plan, &view, bounds, appearance, has_moved_ground);
+        renderer.show(&self.plan, &view, &placement.frame, bounds, appearance, has_moved_ground);
     }
 }

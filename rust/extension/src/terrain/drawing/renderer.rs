@@ -3,6 +3,7 @@
 use glam::Vec2;
 use godot::classes::rendering_server::ShadowCastingSetting;
 use godot::prelude::*;
+use quadland_cdlod::internal::Frame;
 use quadland_cdlod::{Camera, Cdlod, Viewer};
 use quadland_terrain::draw::{Plan, Residency, View};
 use quadland_terrain::{Ground, Placement, Pyramid, Snapshot};
@@ -16,8 +17,8 @@ use crate::ffi::SendBytes;
 /// The length of `_cdlod_morph_ranges`: the levels of the widest map with the smallest patches.
 const LEVELS: u32 = (Pyramid::MAX_SIDE / 2).ilog2() + 1;
 
-/// The fewest patches that the instances have room for.
-const LEAST_CAPACITY: usize = 512;
+/// Each shadow batch has a mesh of its own, and larger ones would take too much memory.
+const LARGEST_BATCHED_PATCH: u32 = 64;
 
 /// What the node asks for in one frame, besides its patches.
 pub struct Appearance {
@@ -27,7 +28,6 @@ pub struct Appearance {
     pub layers: u32,
     pub cast_shadow: ShadowCastingSetting,
     pub debug_view: i64,
-    pub recipe: Recipe,
 }
 
 #[derive(Default)]
@@ -42,6 +42,12 @@ pub struct Renderer {
 }
 
 impl Renderer {
+    /// Catches up with the material. Returns whether it can draw shadows in batches, from patches of this size.
+    pub fn follow_material(&mut self, recipe: Recipe, patch_size: u32) -> bool {
+        self.material.follow(recipe);
+        self.material.can_batch_shadows() && patch_size <= LARGEST_BATCHED_PATCH
+    }
+
     /// Sends the pages that have come, and their table. Returns the bytes sent for the pages.
     pub fn upload_pages(&mut self, residency: &mut Residency<SendBytes>, map: &Snapshot) -> usize {
         if let Some(table) = residency.take_table(map) {
@@ -77,6 +83,9 @@ impl Renderer {
 
     /// Sends the page table and the patches, if either has changed. Returns the bytes sent.
     pub fn upload_words(&mut self, new_plan: Option<&Plan>) -> usize {
+        if let Some(plan) = new_plan {
+            self.material.set("_cdlod_first_batch", plan.first_batch_word() as i32);
+        }
         let bytes = self.words.upload(new_plan.map(Plan::words));
         if bytes > 0 {
             self.material.set("_cdlod_words", self.words.texture().cloned());
@@ -99,22 +108,31 @@ impl Renderer {
     }
 
     /// Puts the uploaded plan in the world.
-    pub fn show(&mut self, plan: &Plan, view: &View, bounds: Aabb, look: Appearance, has_moved_ground: bool) {
+    pub fn show(
+        &mut self,
+        plan: &Plan,
+        view: &View,
+        frame: &Frame,
+        bounds: Aabb,
+        look: Appearance,
+        has_moved_ground: bool,
+    ) {
         self.material.set("_cdlod_debug_view", look.debug_view);
-        let held = self.instances.as_ref().map_or(LEAST_CAPACITY, |instances| instances.shape.capacity);
         let shape = Shape {
             patch_size: view.cdlod.config().patch_size,
-            capacity: plan.count().next_power_of_two().max(held),
             has_double_sided_shadows: look.cast_shadow == ShadowCastingSetting::DOUBLE_SIDED,
+            owner: look.owner,
         };
         self.instances.take_if(|instances| instances.shape != shape);
-        let instances = self.instances.get_or_insert_with(|| Instances::new(shape, look.owner));
-        let material = self.material.follow(look.recipe);
+        let instances = self.instances.get_or_insert_with(|| Instances::new(shape));
+        let material = self.material.rid();
         instances.set_bounds(bounds, has_moved_ground);
         instances.set_pose(Pose { scenario: look.scenario, transform: look.transform, layers: look.layers, material });
+        let batches = plan.shadow_batches();
+        instances.set_shadow_batches(batches, frame);
         instances.set_counts(
             if look.cast_shadow == ShadowCastingSetting::SHADOWS_ONLY { 0 } else { plan.seen_count() },
-            if look.cast_shadow == ShadowCastingSetting::OFF { 0 } else { plan.count() },
+            if look.cast_shadow == ShadowCastingSetting::OFF || !batches.is_empty() { 0 } else { plan.count() },
         );
     }
 

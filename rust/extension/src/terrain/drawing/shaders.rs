@@ -1,9 +1,9 @@
-//! The built-in shaders, and each shader's variant for maps with holes.
+//! The built-in shaders, and the variants of each shader: for maps with holes, and without the textures that are unset.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Mutex, PoisonError};
 
-use godot::classes::Shader;
+use godot::classes::{ResourceLoader, Shader, ShaderInclude};
 use godot::prelude::*;
 
 /// The shipped files are compiled in, so the default look works wherever the addon lies and whatever an export leaves out.
@@ -13,31 +13,79 @@ macro_rules! shipped {
     };
 }
 
+const INCLUDE: &str = "cdlod.gdshaderinc";
 const HOLES_DEFINE: &str = "CDLOD_HOLES";
+
+/// With a uniform's name after it, this is defined while the uniform is unset. Even an unused sampler takes a texture unit.
+const UNSET_PREFIX: &str = "_CDLOD_NO_";
 
 /// The shaders that we have made, by their source's path and their code, for as long as any terrain holds them.
 static MADE: Mutex<BTreeMap<(String, String), InstanceId>> = Mutex::new(BTreeMap::new());
 
-pub fn default_shader(has_holes: bool) -> Gd<Shader> {
-    built_in(shipped!("terrain.gdshader"), has_holes)
+/// A shader's code, and what it asks of the terrain.
+pub struct Code {
+    /// `None` for a built-in one.
+    original: Option<Gd<Shader>>,
+    text: String,
+    asks_for_holes: bool,
+    optional_uniforms: BTreeSet<String>,
+    /// `INSTANCE_ID` starts again in each batch, and only `cdlod_vertex` can allow for that, by the `VERTEX` that it is given.
+    pub can_batch_shadows: bool,
 }
 
-pub fn debug_shader(has_holes: bool) -> Gd<Shader> {
-    built_in(shipped!("debug.gdshader"), has_holes)
-}
+impl Code {
+    pub fn of_default_look() -> Self {
+        Self::built_in(shipped!("terrain.gdshader"))
+    }
 
-/// A user's shader, compiled with `CDLOD_HOLES` defined if the map has holes and the shader asks.
-pub fn variant_of(shader: &Gd<Shader>, has_holes: bool) -> Gd<Shader> {
-    let code = shader.get_code().to_string();
-    if has_holes && code.contains(HOLES_DEFINE) {
-        make(shader.get_path().to_string(), code, true)
-    } else {
-        shader.clone()
+    pub fn of_debug_views() -> Self {
+        Self::built_in(shipped!("debug.gdshader"))
+    }
+
+    pub fn of(shader: &Gd<Shader>) -> Self {
+        let text = shader.get_code().to_string();
+        let own_text = with_includes(&text, &shader.get_path(), &mut BTreeSet::new());
+        Self::new(Some(shader.clone()), text, &own_text)
+    }
+
+    /// The names of the uniforms that a user's material may set.
+    pub fn uniform_names(&self) -> Vec<String> {
+        self.original.as_ref().map(uniform_names).unwrap_or_default()
+    }
+
+    /// The shader to draw with.
+    pub fn variant(&self, has_holes: bool, is_set: impl Fn(&str) -> bool) -> Gd<Shader> {
+        let holes = (has_holes && self.asks_for_holes).then(|| HOLES_DEFINE.to_owned());
+        let unset =
+            self.optional_uniforms.iter().filter(|name| !is_set(name)).map(|name| format!("{UNSET_PREFIX}{name}"));
+        let defines: String = holes.into_iter().chain(unset).map(|name| format!("#define {name}\n")).collect();
+        match &self.original {
+            Some(original) if defines.is_empty() => original.clone(),
+            Some(original) => make(original.get_path().to_string(), defines + &self.text),
+            None => make(String::new(), defines + &self.text),
+        }
+    }
+
+    fn built_in(text: &str) -> Self {
+        Self::new(None, text.replace(&format!("#include \"{INCLUDE}\""), shipped!("cdlod.gdshaderinc")), text)
+    }
+
+    /// `own_text` is all that the shader is made of, but for the addon's include.
+    fn new(original: Option<Gd<Shader>>, text: String, own_text: &str) -> Self {
+        let words = own_text.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_');
+        let dense: String = own_text.split_whitespace().collect();
+        Self {
+            original,
+            text,
+            asks_for_holes: own_text.contains(HOLES_DEFINE),
+            optional_uniforms: words.filter_map(|word| word.strip_prefix(UNSET_PREFIX)).map(str::to_owned).collect(),
+            can_batch_shadows: !dense.replace("cdlod_vertex(INSTANCE_ID,VERTEX,", "").contains("INSTANCE_ID"),
+        }
     }
 }
 
 /// The names of a shader's uniforms. One that does not compile has none.
-pub fn uniform_names(shader: &Gd<Shader>) -> Vec<String> {
+fn uniform_names(shader: &Gd<Shader>) -> Vec<String> {
     let uniforms = shader.clone().get_shader_uniform_list();
     let name_of = |uniform: Variant| Some(uniform.try_to::<VarDictionary>().ok()?.get("name")?.to_string());
     uniforms.iter_shared().filter_map(name_of).collect()
@@ -48,12 +96,25 @@ pub fn can_draw_terrain(shader: &Gd<Shader>) -> bool {
     uniform_names(shader).iter().any(|name| name == "_cdlod_heights")
 }
 
-fn built_in(code: &str, has_holes: bool) -> Gd<Shader> {
-    make(String::new(), code.replace("#include \"cdlod.gdshaderinc\"", shipped!("cdlod.gdshaderinc")), has_holes)
+/// The text of the file at `path`, and after it that of each file that it includes, apart from the addon's.
+fn with_includes(text: &str, path: &GString, visited: &mut BTreeSet<String>) -> String {
+    let mut whole = format!("{text}\n");
+    for name in text.lines().filter_map(|line| line.trim_start().strip_prefix("#include")?.split('"').nth(1)) {
+        let name = GString::from(name);
+        let path = if name.is_relative_path() { path.get_base_dir().path_join(&name) } else { name }.simplify_path();
+        let is_new = path.get_file() != INCLUDE && visited.insert(path.to_string());
+        if is_new
+            && ResourceLoader::singleton().exists(&path)
+            && let Ok(include) = try_load::<ShaderInclude>(&path)
+        {
+            whole += &with_includes(&include.get_code().to_string(), &path, visited);
+        }
+    }
+    whole
 }
 
-fn make(source_path: String, code: String, has_holes: bool) -> Gd<Shader> {
-    let key = (source_path, if has_holes { format!("#define {HOLES_DEFINE}\n{code}") } else { code });
+fn make(source_path: String, code: String) -> Gd<Shader> {
+    let key = (source_path, code);
     let mut made = MADE.lock().unwrap_or_else(PoisonError::into_inner);
     made.retain(|_, id| id.lookup_validity());
     if let Some(shader) = made.get(&key).and_then(|&id| Gd::try_from_instance_id(id).ok()) {
@@ -65,7 +126,7 @@ fn make(source_path: String, code: String, has_holes: bool) -> Gd<Shader> {
     let id = shader.instance_id();
     if !source_path.is_empty() {
         // Relative includes are looked up beside the shader's path.
-        shader.set_path(&format!("{source_path}::holes_{}", id.to_i64() as u64));
+        shader.set_path(&format!("{source_path}::variant_{}", id.to_i64() as u64));
     }
     shader.set_code(code);
     made.insert(key, id);
