@@ -40,6 +40,12 @@ pub trait Ground: Sync {
     /// A range that holds a page's ground, known without fetching it. `None` if the page is known to have none.
     fn page_range(&self, index: UVec2) -> Option<HeightRange>;
 
+    /// The same, or a closer one if the page is in memory. No answer may depend on which.
+    #[inline]
+    fn closest_known_range(&self, index: UVec2) -> Option<HeightRange> {
+        self.page_range(index)
+    }
+
     /// The most cells that a ray may cross.
     fn ray_reach(&self) -> Option<f64> {
         None
@@ -144,35 +150,5 @@ impl Bounds for Heightfield {
     #[inline]
     fn square_range(&self, origin: UVec2, side: u32) -> HeightRange {
         self.bounds(origin, side).unwrap_or(HeightRange::EMPTY)
-    }
-}
-
-/// The loaded pages that a batch of points has met, so that the map is asked for each only once.
-pub(super) struct Shelf<'a, G: Ground> {
-    ground: &'a G,
-    /// Pages share a slot if their columns and rows agree in these bits.
-    mask: UVec2,
-    slots: Vec<Option<(UVec2, Option<G::Page<'a>>)>>,
-}
-
-impl<'a, G: Ground> Shelf<'a, G> {
-    pub fn new(ground: &'a G, point_count: usize) -> Self {
-        let most = (point_count.isqrt() as u32).clamp(2, 128);
-        let sides = (((ground.size() - 2) >> G::PAGE_SHIFT) + 1).map(|pages| pages.min(most).next_power_of_two());
-        Self { ground, mask: sides - 1, slots: (0..sides.element_product()).map(|_| None).collect() }
-    }
-
-    /// `None` if the page is not loaded, or another has its slot.
-    #[inline(always)]
-    pub fn slot_of(&mut self, index: UVec2) -> Option<u32> {
-        let slot = (index.y & self.mask.y) * (self.mask.x + 1) + (index.x & self.mask.x);
-        let (held, page) = self.slots[slot as usize].get_or_insert_with(|| (index, self.ground.loaded_page(index)));
-        (*held == index && page.is_some()).then_some(slot)
-    }
-
-    #[inline(always)]
-    pub fn page(&self, slot: u32) -> &Heightfield {
-        let Some((_, Some(page))) = &self.slots[slot as usize] else { unreachable!("`slot_of` filled the slot") };
-        page
     }
 }

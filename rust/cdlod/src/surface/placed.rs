@@ -4,7 +4,6 @@ use std::hint::black_box;
 
 use glam::{Affine3A, DAffine3, DVec2, DVec3, UVec2, Vec3, Vec3Swizzles};
 
-use super::ground::Shelf;
 use super::triangle::{Plane, rim_plane};
 use super::{Frame, Ground, Heightfield, SampleRect};
 
@@ -84,36 +83,33 @@ impl<'a, G: Ground> Surface<'a, G> {
             let slots = heights.iter_mut().zip(positions);
             return slots.for_each(|(height, position)| *height = self.height_at(position).unwrap_or(f32::NAN));
         }
-        let mut shelf = Shelf::new(self.ground, heights.len());
         let mut put_off = Vec::new();
-        let mut spots = [None; RUN];
+        let mut spots = Vec::with_capacity(RUN.min(heights.len()));
         for (run, heights) in heights.chunks_mut(RUN).enumerate() {
-            let spots = &mut spots[..heights.len()];
-            for (place, spot) in (run * RUN..).zip(&mut *spots) {
-                *spot = positions.next().and_then(|position| {
-                    let point = self.point_under(position)?;
-                    let cell = self.ground.cell_at(point);
-                    let slot = shelf.slot_of(cell >> G::PAGE_SHIFT);
-                    if slot.is_none() {
-                        put_off.push((cell >> G::PAGE_SHIFT, place, point));
-                    }
-                    Some((slot?, cell, point))
-                });
+            heights.fill(f32::NAN);
+            for (place, position) in (0..heights.len()).zip(&mut positions) {
+                let Some(point) = self.point_under(position) else { continue };
+                let index = self.ground.cell_at(point) >> G::PAGE_SHIFT;
+                let Some(page) = self.ground.loaded_page(index) else {
+                    put_off.push((index, run * RUN + place, point));
+                    continue;
+                };
+                let within = point - (index << G::PAGE_SHIFT).as_dvec2();
+                spots.push((place, page.triangle_under(within), within, point, page));
             }
             // This loop only fills the cache. It is short, so many of its loads are under way at once.
-            black_box(spots.iter().flatten().fold(0, |bits, &(slot, cell, _)| {
-                let page = shelf.page(slot);
-                let first = page.index_of(cell & ((1 << G::PAGE_SHIFT) - 1));
+            black_box(spots.iter().fold(0, |bits, (_, triangle, .., page)| {
+                let first = page.index_of(triangle.cell);
                 bits ^ page.heights[first].to_bits() ^ page.heights[first + page.size().x as usize + 1].to_bits()
             }));
-            for (height, spot) in heights.iter_mut().zip(spots) {
-                let on_page = |(slot, cell, point): (_, UVec2, _)| {
-                    self.height_on(shelf.page(slot), cell >> G::PAGE_SHIFT << G::PAGE_SHIFT, point)
+            for &(place, triangle, within, point, ref page) in &spots {
+                heights[place] = match page.is_solid(triangle) {
+                    true => self.height_on(page.plane(triangle), within),
+                    false => self.height_over(point).unwrap_or(f32::NAN),
                 };
-                *height = spot.and_then(on_page).unwrap_or(f32::NAN);
             }
+            spots.clear();
         }
-        drop(shelf);
 
         // Taken page by page, each is fetched once, however few fit in memory.
         put_off.sort_unstable_by_key(|(index, ..)| (index.y, index.x));
@@ -127,28 +123,29 @@ impl<'a, G: Ground> Surface<'a, G> {
         if !self.is_upright {
             return self.drop_onto(position).map(|hit| hit.normal);
         }
-        let point = self.point_under(position)?;
-        let (page, first) = self.ground.ground_at(self.ground.cell_at(point));
-        self.plane_on(&page, first, point).map(|plane| self.normal_of(plane.slope))
+        self.plane_under(self.point_under(position)?).map(|plane| self.normal_of(plane.slope))
     }
 
     #[inline]
     fn height_over(&self, point: DVec2) -> Option<f32> {
+        self.plane_under(point).map(|plane| self.height_on(plane, point))
+    }
+
+    #[inline(always)]
+    fn height_on(&self, plane: Plane, point: DVec2) -> f32 {
+        let height = plane.height_at(point) * self.height_scale;
+        (height * self.to_world.matrix3.y_axis.y + self.to_world.translation.y) as f32
+    }
+
+    #[inline]
+    fn plane_under(&self, point: DVec2) -> Option<Plane> {
         let (page, first) = self.ground.ground_at(self.ground.cell_at(point));
-        self.height_on(&page, first, point)
-    }
-
-    #[inline(always)]
-    fn height_on(&self, page: &Heightfield, first: UVec2, point: DVec2) -> Option<f32> {
-        let height = self.plane_on(page, first, point)?.height_at(point) * self.height_scale;
-        Some((height * self.to_world.matrix3.y_axis.y + self.to_world.translation.y) as f32)
-    }
-
-    #[inline(always)]
-    fn plane_on(&self, page: &Heightfield, first: UVec2, point: DVec2) -> Option<Plane> {
-        let first = first.as_dvec2();
-        let triangle = page.triangle_under(point - first);
-        if page.is_solid(triangle) { Some(page.plane(triangle).moved(first)) } else { rim_plane(self.ground, point) }
+        let triangle = page.triangle_under(point - first.as_dvec2());
+        if page.is_solid(triangle) {
+            Some(page.plane(triangle).moved(first.as_dvec2()))
+        } else {
+            rim_plane(self.ground, point)
+        }
     }
 
     /// The column and row of an upright map under `position`.

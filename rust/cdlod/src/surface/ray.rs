@@ -102,10 +102,12 @@ impl<G: Ground> Surface<'_, G> {
         loop {
             let exits = ray.distances_to(((index + ahead) << G::PAGE_SHIFT).as_dvec2());
             let exit = exits.min_element().min(to);
-            if let Some(span) = self.ground.page_range(index).and_then(|range| ray.within(range, (from, exit))) {
-                let first = (index << G::PAGE_SHIFT).as_dvec2();
+            if self.ground.closest_known_range(index).and_then(|range| ray.within(range, (from, exit))).is_some() {
+                let (page, first) = (self.ground.page(index), (index << G::PAGE_SHIFT).as_dvec2());
                 let on_page = GridRay { start: ray.start - first, ..ray };
-                let hit = on_page.cast(&self.ground.page(index), span, &|point| rim_plane(self.ground, point + first));
+                let span = ray.within(page.filled_range(), (from, exit));
+                let hit =
+                    span.and_then(|span| on_page.cast(&page, span, &|point| rim_plane(self.ground, point + first)));
                 if hit.is_some() {
                     return hit;
                 }

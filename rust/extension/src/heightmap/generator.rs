@@ -14,7 +14,7 @@ use crate::ffi::SharedCallable;
 
 const NOT_SAVED: &str = "the map's generator was a Callable, which cannot be saved, so only its edits are left";
 
-/// A Callable that is null, as a saved one is, gives holes.
+/// A Callable that is null, as a saved map has, gives holes.
 pub fn generated(size: UVec2, callable: Callable, range: Vector2) -> Checked<Made> {
     let shared = (!callable.is_null()).then(|| SharedCallable::new(&callable));
     let contents = Snapshot::of_generator(Generator {
@@ -27,17 +27,18 @@ pub fn generated(size: UVec2, callable: Callable, range: Vector2) -> Checked<Mad
     })?;
     crate::executor::stop_before_scripts();
     let guard = CdlodHeightmap::new_gd();
-    *lock(&guard.bind().recipe) = Recipe::SaveGuard(0);
-    Ok(Made { contents, recipe: Recipe::Generator { callable, range, guard } })
+    *lock(&guard.bind().recipe) = Recipe::SaveGuard { callable, reads: 0 };
+    Ok(Made { contents, recipe: Recipe::Generator { range, guard } })
 }
 
 fn ask(generator: &SharedCallable, Lattice { first, step, count }: Lattice) -> Result<Vec<f32>, String> {
     let [first, count] = [first, count].map(|vector| vector.as_ivec2().engine().to_variant());
     let answer =
         generator.call([&first, &step.to_variant(), &count]).map_err(|fault| format!("the generator {fault}"))?;
-    let heights = answer.try_to::<PackedFloat32Array>();
-    heights.map(|heights| heights.to_vec()).map_err(|_| {
-        let shown: String = answer.to_string().chars().take(40).collect();
-        format!("the generator gave {shown}; it must give a PackedFloat32Array")
-    })
+    // gdext would make an empty array of anything else.
+    if answer.get_type() == VariantType::PACKED_FLOAT32_ARRAY {
+        return Ok(answer.to::<PackedFloat32Array>().to_vec());
+    }
+    let shown: String = answer.to_string().chars().take(40).collect();
+    Err(format!("the generator gave {shown}; it must give a PackedFloat32Array"))
 }

@@ -62,7 +62,7 @@ pub fn load_buffer(bytes: &[u8], given: &AnyDictionary) -> Checked<Made> {
 }
 
 pub fn of_elevation(map: Elevation) -> Checked<Snapshot> {
-    let contents = Snapshot::of_heights(map.size, &map.heights)?;
+    let contents = Snapshot::of_heights(map.size, map.heights)?;
     Ok(contents.with_cell_size(map.cell_size.unwrap_or(glam::Vec2::ONE))?.with_location(map.location))
 }
 

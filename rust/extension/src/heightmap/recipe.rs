@@ -7,6 +7,8 @@ use quadland_terrain::{Snapshot, lock};
 use super::CdlodHeightmap;
 use crate::error::Checked;
 
+const READS_OF_A_SAVE: u32 = 2;
+
 #[derive(Clone)]
 pub enum Recipe {
     /// Nothing that can be read again, so the heights themselves are saved.
@@ -16,9 +18,8 @@ pub enum Recipe {
     /// Elevation files that are read as they are needed, and the options for that.
     Files(PackedStringArray, VarDictionary),
     Noise(i64),
-    /// A Callable cannot be saved, and `guard` says so: see [`Self::SaveGuard`].
+    /// The stated range, and the map that holds the Callable: see [`Self::SaveGuard`].
     Generator {
-        callable: Callable,
         range: Vector2,
         guard: Gd<CdlodHeightmap>,
     },
@@ -26,30 +27,43 @@ pub enum Recipe {
         base: Gd<CdlodHeightmap>,
         view: View,
     },
-    /// Not a map, but a way to notice that a generator's map is being saved.
+    /// Not a map, but a keeper of a Callable, and a way to notice that a generator's map is being saved.
     ///
     /// Saving and duplicating ask a resource for the same data. Only a saver then reads a resource inside that data twice,
-    /// once to find what it holds and once to write it. This counts the reads since its owner was last asked.
-    SaveGuard(u32),
+    /// once to find what it holds and once to write it. `reads` counts them since its owner was last asked.
+    SaveGuard {
+        callable: Callable,
+        reads: u32,
+    },
 }
 
 impl Recipe {
     /// Notes that the engine has asked for the map's data.
     pub fn count_read(&mut self) {
-        match self {
-            Self::Generator { guard, .. } => *lock(&guard.bind().recipe) = Self::SaveGuard(0),
-            Self::SaveGuard(reads) => {
-                *reads += 1;
-                if *reads == 2 {
-                    godot_error!(
-                        "CdlodHeightmap: a map from a Callable cannot be saved; only its edits are. Call \
-                         from_generator again when the scene starts, or write the ground with save_paged."
-                    );
-                }
+        if let Self::SaveGuard { reads, .. } = self {
+            *reads += 1;
+            if *reads == READS_OF_A_SAVE {
+                godot_error!(
+                    "CdlodHeightmap: a map from a Callable cannot be saved; only its edits are. Call from_generator \
+                     again when the scene starts, or write the ground with save_paged."
+                );
             }
-            _ => {}
         }
     }
+}
+
+/// The id by which a duplicate finds a guard's Callable. A saved map gets none.
+pub fn guard_id(guard: &Gd<CdlodHeightmap>) -> Option<InstanceId> {
+    let bound = guard.bind();
+    let Recipe::SaveGuard { reads, .. } = &mut *lock(&bound.recipe) else { return None };
+    (std::mem::take(reads) < READS_OF_A_SAVE).then(|| guard.instance_id())
+}
+
+/// The Callable of the guard with this id, if there is one.
+pub fn guarded_callable(id: InstanceId) -> Option<Callable> {
+    let recipe = lock(&Gd::<CdlodHeightmap>::try_from_instance_id(id).ok()?.bind().recipe).clone();
+    let Recipe::SaveGuard { callable, .. } = recipe else { return None };
+    Some(callable)
 }
 
 /// The contents of a new map, and how to save them.

@@ -10,7 +10,7 @@ use quadland_elevation::Location;
 use quadland_terrain::source::{Refinement, View};
 use quadland_terrain::{Edits, PAGE_SIDE, Snapshot};
 
-use super::recipe::{Made, Recipe};
+use super::recipe::{Made, Recipe, guard_id, guarded_callable};
 use super::{CdlodHeightmap, generator, loading, paged};
 use crate::convert::{ToEngine, ToGlam, packed};
 use crate::error::{Checked, require};
@@ -72,7 +72,7 @@ pub fn decode(data: &VarDictionary) -> Checked<Made> {
     let size = entry::<Vector2i>(data, "size")?.glam().max(glam::IVec2::ZERO).as_uvec2();
     let Made { mut contents, recipe } = match data.contains_key("source") {
         true => remade(data, size)?,
-        false => Snapshot::of_heights(size, &floats(data, "heights")?)?.into(),
+        false => Snapshot::of_heights(size, floats(data, "heights")?)?.into(),
     };
     contents = contents.with_cell_size(Vec2::from(array(data, "cell_size")?))?;
     if !is_first_format {
@@ -88,7 +88,7 @@ pub fn decode(data: &VarDictionary) -> Checked<Made> {
 /// The entries that name a source. `None` for a map that has none.
 fn describe(recipe: &Recipe) -> Option<VarDictionary> {
     Some(match recipe {
-        Recipe::Heights | Recipe::SaveGuard(_) => return None,
+        Recipe::Heights | Recipe::SaveGuard { .. } => return None,
         Recipe::Paged(path) => vdict! { "source" => "paged", "paths" => path },
         Recipe::Files(paths, options) => vdict! {
             "source" => "files",
@@ -96,10 +96,10 @@ fn describe(recipe: &Recipe) -> Option<VarDictionary> {
             "options" => &var_to_bytes(&options.to_variant()),
         },
         Recipe::Noise(seed) => vdict! { "source" => "noise", "seed" => *seed },
-        Recipe::Generator { callable, range, guard } => vdict! {
+        Recipe::Generator { range, guard } => vdict! {
             "source" => "generator",
             "height_range" => &to_bytes(&[range.x, range.y]),
-            "generator" => callable,
+            "guard_id" => guard_id(guard).map_or(0, InstanceId::to_i64),
             "guard" => guard,
         },
         Recipe::View { base, view: View::Crop(rect) } => {
@@ -134,7 +134,8 @@ fn remade(data: &VarDictionary, size: UVec2) -> Checked<Made> {
         }
         "noise" => Made::noise(entry(data, "seed")?),
         "generator" => {
-            let callable = entry(data, "generator").unwrap_or_else(|_| Callable::invalid());
+            let id = InstanceId::try_from_i64(entry(data, "guard_id")?);
+            let callable = id.and_then(guarded_callable).unwrap_or_else(Callable::invalid);
             generator::generated(size, callable, Vector2::from_array(array(data, "height_range")?))?
         }
         "cropped" => view(View::Crop(SampleRect::new(UVec2::new(entry(data, "column")?, entry(data, "row")?), size)))?,
@@ -172,9 +173,10 @@ fn checksum(data: &VarDictionary) -> Checked<i64> {
     let size: Vector2i = entry(data, "size")?;
     hasher.update([size.x, size.y].map(i32::to_le_bytes).as_flattened());
     for value in CHECKED_KEYS.into_iter().filter_map(|key| data.get(key)) {
-        match value.try_to::<PackedByteArray>() {
-            Ok(bytes) => hasher.update(bytes.as_slice()),
-            Err(_) => hasher.update(value.to_string().as_bytes()),
+        if value.get_type() == VariantType::PACKED_BYTE_ARRAY {
+            hasher.update(value.to::<PackedByteArray>().as_slice());
+        } else {
+            hasher.update(value.to_string().as_bytes());
         }
     }
     Ok(hasher.finalize().into())

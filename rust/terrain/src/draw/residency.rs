@@ -24,6 +24,9 @@ const MOST_PENDING: usize = 24;
 /// A frame uploads one page, and one more for so many that are missing. Steady travel then never costs a frame much.
 const MISSING_PER_UPLOAD: usize = 16;
 
+/// While edits go on, the coarse pages under a finer one are mended in one frame of so many.
+const MENDING_FRAMES: u32 = 8;
+
 /// Where a worker leaves a page. Dropping it calls the work off.
 type Delivery<T> = Arc<Mutex<Option<Tile<T>>>>;
 
@@ -55,6 +58,10 @@ pub struct Residency<T> {
     free_layers: Vec<u32>,
     wishes: Wishes,
     round: u64,
+    /// The frames that must yet begin before the arrays get room for more than the base level.
+    opening_frames: u32,
+    /// The frames in a row that have had an edit.
+    edited_frames: u32,
     /// Whether every wish is met, and whether every one for shape is.
     is_complete: bool,
     has_shape: bool,
@@ -67,19 +74,27 @@ pub struct Residency<T> {
 impl<T: Texels> Residency<T> {
     /// Fetches the base level, so that there is always ground to draw.
     pub fn new(map: &Snapshot, limits: TextureLimits) -> Self {
-        Self::with_capacity(map, limits, 0)
+        let layout = TextureLayout::new(map, limits, 0);
+        if map.is_whole() || layout.base_level == 0 {
+            return Self::with_layout(map, limits, layout);
+        }
+        // The engine fills every layer of a new array, which the first picture should not wait for.
+        let capacity = map.pyramid().pages(layout.base_level).area();
+        Self { opening_frames: 2, ..Self::with_layout(map, limits, TextureLayout { capacity, ..layout }) }
     }
 
     /// Takes in the map's edits. Those on pages that are at hand show in this frame.
     pub fn follow_map(&mut self, map: &Snapshot, limits: TextureLimits) {
         let has_other_limits = limits != self.limits && TextureLayout::new(map, limits, 0) != self.layout;
         if map.version().lineage != self.version.lineage || has_other_limits {
-            self.start_over(map, limits, 0);
+            self.start_over(Self::new(map, limits));
         }
         self.limits = limits;
         if std::mem::replace(&mut self.version, map.version()) == map.version() {
+            self.edited_frames = 0;
             return;
         }
+        self.edited_frames += 1;
         let is_stale = |key: &PageKey| self.pages.get(key).is_some_and(|page| page.summary.stamp != map.stamp(*key));
         let is_needed = |key: &PageKey| key.level == self.layout.base_level || self.wishes.contains(*key);
         let (needed, unneeded): (Vec<_>, Vec<_>) = self.pages.keys().copied().filter(is_stale).partition(is_needed);
@@ -98,6 +113,13 @@ impl<T: Texels> Residency<T> {
         if self.layout.base_level == 0 {
             return;
         }
+        if self.opening_frames > 0 {
+            self.opening_frames -= u32::from(is_new_frame);
+            if self.opening_frames > 0 {
+                return;
+            }
+            self.grow(map, 0);
+        }
         if !self.wishes.suit(&needs) {
             self.wish(map, needs);
         }
@@ -114,6 +136,12 @@ impl<T: Texels> Residency<T> {
         let mut allowance = 1 + missing.len() / MISSING_PER_UPLOAD;
         (self.is_complete, self.has_shape) = (true, true);
         for wish in missing {
+            let is_covered = || map.pyramid().children(wish.key).any(|child| self.pages.contains_key(&child));
+            if !self.edited_frames.is_multiple_of(MENDING_FRAMES) && self.pages.contains_key(&wish.key) && is_covered()
+            {
+                (self.is_complete, self.has_shape) = (false, false);
+                continue;
+            }
             let delivered = self.pending.get(&wish.key).filter(|_| allowance > 0).and_then(|tile| lock(tile).take());
             let is_met = delivered.is_some_and(|tile| {
                 allowance -= 1;
@@ -187,8 +215,7 @@ impl<T: Texels> Residency<T> {
         })
     }
 
-    fn with_capacity(map: &Snapshot, limits: TextureLimits, least: usize) -> Self {
-        let layout = TextureLayout::new(map, limits, least);
+    fn with_layout(map: &Snapshot, limits: TextureLimits, layout: TextureLayout) -> Self {
         let (level, is_complete) = (layout.base_level, layout.base_level == 0);
         let mut residency = Self {
             layout,
@@ -200,6 +227,8 @@ impl<T: Texels> Residency<T> {
             free_layers: (0..layout.capacity as u32).rev().collect(),
             wishes: Wishes::default(),
             round: 0,
+            opening_frames: 0,
+            edited_frames: 0,
             is_complete,
             has_shape: is_complete,
             had_shape: false,
@@ -218,16 +247,20 @@ impl<T: Texels> Residency<T> {
         ResidentBounds { map, pages: &self.pages, base_level: self.layout.base_level, patch_size, everywhere: None }
     }
 
-    fn start_over(&mut self, map: &Snapshot, limits: TextureLimits, least: usize) {
-        self.pending.clear();
-        *self = Self { fetching: Arc::clone(&self.fetching), ..Self::with_capacity(map, limits, least) };
+    fn start_over(&mut self, fresh: Self) {
+        *self = Self { fetching: Arc::clone(&self.fetching), ..fresh };
+    }
+
+    /// Makes new arrays, of the budget's size or else of `least` layers. That loses every page but the base level's.
+    fn grow(&mut self, map: &Snapshot, least: usize) {
+        self.start_over(Self::with_layout(map, self.limits, TextureLayout::new(map, self.limits, least)));
     }
 
     fn wish(&mut self, map: &Snapshot, needs: Needs) {
         let mut wishes = Wishes::new(map.pyramid(), &self.layout, needs);
         if wishes.shape_count > self.layout.capacity && self.layout.capacity < self.layout.most {
-            // A new array loses every page, so it is made with room for the view to move.
-            self.start_over(map, self.limits, wishes.shape_count * 3 / 2);
+            // With room for the view to move, so that this is rare.
+            self.grow(map, wishes.shape_count * 3 / 2);
             wishes = Wishes::new(map.pyramid(), &self.layout, needs);
         }
         self.round += 1;

@@ -9,6 +9,7 @@ use quadland_cdlod::{HeightRange, Heightfield, SampleRect};
 
 use super::{FaultLog, Formula, Heights, Nature, Refinement, Source, assemble};
 use crate::error::require;
+use crate::store::joined;
 use crate::{Change, Error, Lattice, Map, PageKey, Pyramid, Snapshot};
 
 /// Reading goes down the whole chain, on a stack of bounded size.
@@ -51,7 +52,7 @@ impl Snapshot {
             View::Crop(rect) => (rect.start.as_dvec2(), 1.0),
             View::Refined(refinement) => (DVec2::ZERO, 1.0 / refinement.factor as f32),
         };
-        let (range, faults) = (view.range(&seen), Arc::new(faults));
+        let (range, faults) = (view.range(&seen, pyramid.rect()), Arc::new(faults));
         let source = Derived { base: base.clone(), seen: Arc::clone(&seen), base_size, view, pyramid, range, faults };
         let location = seen.location().map(|location| location.resampled(first, step.into()));
         let contents = Self::of_source(Arc::new(source)).with_cell_size(seen.cell_size() * step)?;
@@ -97,9 +98,10 @@ impl View {
         Pyramid::new(size).ok_or(Error::Size(size))
     }
 
-    fn range(self, base: &Snapshot) -> Option<HeightRange> {
+    /// A range that holds some of the view's own samples.
+    fn range(self, base: &Snapshot, rect: SampleRect) -> Option<HeightRange> {
         match self {
-            Self::Crop(rect) => base.range_in(rect),
+            Self::Crop(crop) => base.range_in(SampleRect::new(crop.start + rect.start, rect.size())),
             Self::Refined(refinement) => Some(refinement.bounds(base.range())),
         }
     }
@@ -167,7 +169,7 @@ impl Source for Derived {
         let corners = self.pyramid.corners(PageKey::finest(index));
         match self.view {
             _ if self.is_broken() => None,
-            View::Crop(rect) => self.seen.range_in(SampleRect::new(rect.start + corners.start, corners.size())),
+            View::Crop(_) => self.view.range(&self.seen, corners),
             View::Refined(refinement) => {
                 let cells =
                     SampleRect { start: corners.start / refinement.factor, end: corners.end / refinement.factor + 1 };
@@ -195,14 +197,16 @@ impl Source for Derived {
     fn caught_up(&self) -> Option<(Arc<dyn Source>, Vec<SampleRect>)> {
         let seen = self.base.snapshot();
         let all = self.pyramid.rect();
-        let changed = match seen.change_since(Some(self.seen.version())) {
+        let (changed, range) = match seen.change_since(Some(self.seen.version())) {
             Change::Nothing => return None,
             Change::Regions(regions) => {
                 let shown = regions.into_iter().map(|rect| self.view.shown(rect).intersection(all));
-                shown.filter(|rect| !rect.is_empty()).collect()
+                let changed: Vec<_> = shown.filter(|rect| !rect.is_empty()).collect();
+                let range = changed.iter().map(|&rect| self.view.range(&seen, rect)).fold(self.range, joined);
+                (changed, range)
             }
-            Change::Everything => vec![all],
+            Change::Everything => (vec![all], self.view.range(&seen, all)),
         };
-        Some((Arc::new(Self { range: self.view.range(&seen), seen, ..self.clone() }), changed))
+        Some((Arc::new(Self { range, seen, ..self.clone() }), changed))
     }
 }

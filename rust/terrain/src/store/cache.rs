@@ -16,6 +16,9 @@ use crate::source::Heights;
 /// How many times a few samples of a page are worked out on their own before the whole page is.
 const MISSES_BEFORE_FETCH: u8 = 32;
 
+/// The bytes that an entry takes besides its heights.
+const OVERHEAD: u64 = 256;
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Form {
     Window,
@@ -37,13 +40,16 @@ struct ByBytes;
 
 impl Weighter<Key, Entry> for ByBytes {
     fn weight(&self, _: &Key, entry: &Entry) -> u64 {
-        const OVERHEAD: usize = 256;
-        let bytes = match entry {
-            Entry::Window(window) => size_of_val(&*window.values),
-            Entry::Field(field) => size_of_val(field.filled_heights()) * 17 / 16,
-        };
-        (OVERHEAD + bytes) as u64
+        match entry {
+            Entry::Window(window) => OVERHEAD + size_of_val(&*window.values) as u64,
+            Entry::Field(field) => bytes_of(field),
+        }
     }
+}
+
+/// The memory of a page, with its min/max tree.
+pub(super) fn bytes_of(field: &Heightfield) -> u64 {
+    OVERHEAD + size_of_val(field.filled_heights()) as u64 * 17 / 16
 }
 
 pub(super) struct PageCache {
@@ -63,12 +69,8 @@ impl PageCache {
         }
     }
 
-    pub fn budget(&self) -> u64 {
-        self.entries.capacity()
-    }
-
-    pub fn set_budget(&self, budget: u64) {
-        self.entries.set_capacity(budget);
+    pub fn set_capacity(&self, bytes: u64) {
+        self.entries.set_capacity(bytes);
     }
 
     pub fn bytes(&self) -> u64 {

@@ -1,5 +1,6 @@
 //! Making the contents of a new map.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
@@ -12,13 +13,14 @@ use super::journal::Journal;
 use super::snapshot::Pages;
 use super::whole::WholePages;
 use super::{DEFAULT_BUDGET, Edits, Snapshot};
+use crate::lattice::cut;
 use crate::source::Source;
 use crate::{Error, PageKey, Pyramid};
 
 impl Snapshot {
     /// Ground that is all in memory, from its heights row by row. Cells are 1 x 1.
-    pub fn of_heights(size: UVec2, heights: &[f32]) -> Result<Self, Error> {
-        let pages = WholePages::new(size, heights)?;
+    pub fn of_heights<'a>(size: UVec2, heights: impl Into<Cow<'a, [f32]>>) -> Result<Self, Error> {
+        let pages = WholePages::new(size, heights.into())?;
         Ok(Self::of_pages(Pyramid::new(size).ok_or(Error::Size(size))?, Pages::Whole(pages)))
     }
 
@@ -33,12 +35,12 @@ impl Snapshot {
         let solid_page = |corners: SampleRect| {
             let key = PageKey::over(corners.start, 0);
             let (window, held) = (self.passing_window(key.index), self.pyramid.window(key));
-            let heights = crate::lattice::cut(&window.values, held.size().x, corners.relative_to(held.start));
+            let heights = cut(&window.values, held.size().x, corners.relative_to(held.start));
             heights.iter().all(|height| !height.is_nan()).then(|| Heightfield::new(corners.size(), heights).ok())?
         };
         let pages = match WholePages::of(self.pyramid, solid_page) {
             Some(pages) => pages,
-            None => WholePages::new(self.size(), &self.region(self.pyramid.rect())?.sound()?)?,
+            None => WholePages::new(self.size(), self.region(self.pyramid.rect())?.sound()?.into())?,
         };
         Ok(Self {
             cell_size: self.cell_size,
@@ -67,7 +69,7 @@ impl Snapshot {
     /// Fetched contents with these edits in place of their own, and an empty cache.
     pub fn with_edits(mut self, edits: Edits) -> Self {
         if let Pages::Fetched(pages) = &mut self.pages {
-            *pages = FetchedPages::new(Arc::clone(&pages.source), edits, pages.cache.budget());
+            *pages = FetchedPages::new(Arc::clone(&pages.source), edits, pages.budget);
             self.journal = Journal::new();
         }
         self

@@ -7,11 +7,12 @@ use quadland_cdlod::{HeightRange, Heightfield, SampleRect};
 
 use super::cache::PageCache;
 use super::journal::{Journal, Stamps};
+use super::shelf::Shelf;
 use super::whole::write_share;
-use super::{Edits, joined};
+use super::{Edits, PageRef, joined};
 use crate::lattice::{cut, paste};
-use crate::source::{Heights, Source};
-use crate::{Lattice, PAGE_SIDE, PageKey, Pyramid};
+use crate::source::{Heights, Nature, Source};
+use crate::{Lattice, PageKey, Pyramid};
 
 /// The most samples that are worth working out without the rest of their page.
 const FEW_SAMPLES: usize = 1024;
@@ -20,7 +21,14 @@ const FEW_SAMPLES: usize = 1024;
 pub(super) struct FetchedPages {
     pub source: Arc<dyn Source>,
     pub edits: Edits,
-    pub cache: Arc<PageCache>,
+    /// The source's, at hand for each query.
+    pub nature: Nature,
+    /// Holds all the ground.
+    pub range: Option<HeightRange>,
+    /// The shelf may take half, and the cache has the rest.
+    pub budget: u64,
+    cache: Arc<PageCache>,
+    shelf: Shelf,
     pyramid: Pyramid,
     /// When the source's own pages last changed, as those of a map that is made from another do.
     source_stamps: Stamps,
@@ -28,13 +36,37 @@ pub(super) struct FetchedPages {
 
 impl FetchedPages {
     pub fn new(source: Arc<dyn Source>, edits: Edits, budget: u64) -> Self {
-        let (pyramid, cache) = (source.pyramid(), Arc::new(PageCache::new(budget)));
-        Self { source, edits, cache, pyramid, source_stamps: Stamps::default() }
+        let (pyramid, nature, range) = (source.pyramid(), source.nature(), joined(source.range(), edits.range()));
+        let (cache, shelf, source_stamps) = (Arc::new(PageCache::new(budget)), Shelf::default(), Stamps::default());
+        Self { source, edits, nature, range, budget, cache, shelf, pyramid, source_stamps }
     }
 
-    /// A range that holds all the ground.
-    pub fn range(&self) -> Option<HeightRange> {
-        joined(self.source.range(), self.edits.range())
+    /// The same ground with nothing fetched, and a cache of its own.
+    pub fn fresh_copy(&self, budget: u64) -> Self {
+        Self::new(Arc::clone(&self.source), self.edits.clone(), budget)
+    }
+
+    pub fn cached_bytes(&self) -> u64 {
+        self.cache.bytes() + self.shelf.bytes()
+    }
+
+    #[inline]
+    pub fn needs_upkeep(&self) -> bool {
+        self.shelf.is_outgrown() || self.source.is_behind()
+    }
+
+    /// Hands the shelf's pages back to the cache, from which those that are still in use return.
+    pub fn clear_shelf(&mut self, journal: &Journal) {
+        self.cache.set_capacity(self.budget);
+        for (index, field) in std::mem::take(&mut self.shelf).into_pages() {
+            self.cache.keep_field(PageKey::finest(index), journal.stamps.of(PageKey::finest(index)), field);
+        }
+    }
+
+    /// A full-detail page's exact range, if it is on the shelf. A ray then needs no word from the source.
+    #[inline]
+    pub fn shelved_range(&self, index: UVec2) -> Option<HeightRange> {
+        self.shelf.get(index).map(Heightfield::filled_range)
     }
 
     pub fn page_range(&self, index: UVec2) -> Option<HeightRange> {
@@ -57,15 +89,19 @@ impl FetchedPages {
         window
     }
 
-    /// A page that can answer queries.
-    pub fn field(&self, key: PageKey, stamp: u64) -> Arc<Heightfield> {
-        self.cache.field(key, stamp).unwrap_or_else(|| {
-            let (held, corners) = (self.pyramid.window(key), self.pyramid.corners(key));
-            let heights = cut(&self.window(key, false).values, held.size().x, corners.relative_to(held.start));
-            let field = Arc::new(Heightfield::new(corners.size(), heights).expect("sources give valid heights"));
-            self.cache.keep_field(key, stamp, Arc::clone(&field));
-            field
-        })
+    /// A page that can answer queries, if it is in memory.
+    #[inline]
+    pub fn loaded_field(&self, key: PageKey, stamps: &Stamps) -> Option<PageRef<'_>> {
+        let shelved = if key.level == 0 { self.shelf.get(key.index) } else { None };
+        shelved.map(PageRef::Held).or_else(|| self.cached_field(key, stamps.of(key)).map(PageRef::Fetched))
+    }
+
+    pub fn fetch_field(&self, key: PageKey, stamp: u64) -> Arc<Heightfield> {
+        let (held, corners) = (self.pyramid.window(key), self.pyramid.corners(key));
+        let heights = cut(&self.window(key, false).values, held.size().x, corners.relative_to(held.start));
+        let field = Arc::new(Heightfield::new(corners.size(), heights).expect("sources give valid heights"));
+        self.cache.keep_field(key, stamp, Arc::clone(&field));
+        field
     }
 
     /// A few samples of a page on their own, unless that is no quicker than fetching the page. One stray query of a
@@ -102,22 +138,49 @@ impl FetchedPages {
     /// Takes heights that have been checked, and fetches nothing.
     pub fn set_region(&mut self, rect: SampleRect, heights: &[f32], journal: &mut Journal) {
         self.edits.write(rect, heights);
-        let keys = self.pyramid.pages_holding(0, rect).samples().map(PageKey::finest);
-        let loaded: Vec<_> =
-            keys.filter_map(|key| Some((key, self.cache.take_field(key, journal.stamps.of(key))?))).collect();
+        self.range = joined(self.range, self.edits.range());
+        let keys = || self.pyramid.pages_holding(0, rect).samples().map(PageKey::finest);
+        let cached = keys().filter_map(|key| Some((key, self.cache.take_field(key, journal.stamps.of(key))?)));
+        let cached: Vec<_> = cached.collect();
         journal.record(self.pyramid, rect);
-        for (key, mut field) in loaded {
-            if !rect.intersection(SampleRect::new(key.index * PAGE_SIDE, field.size())).is_empty() {
-                write_share(Arc::make_mut(&mut field), key.index, rect, heights);
+        let write = |key: PageKey, field: &mut Arc<Heightfield>| {
+            if !rect.intersection(self.pyramid.corners(key)).is_empty() {
+                write_share(Arc::make_mut(field), key.index, rect, heights);
             }
+        };
+        for (key, mut field) in cached {
+            write(key, &mut field);
             self.cache.keep_field(key, journal.stamps.of(key), field);
+        }
+        for key in keys() {
+            self.shelf.get_mut(key.index).into_iter().for_each(|field| write(key, field));
         }
     }
 
-    /// Notes that the source now gives other heights in `rect`.
-    pub fn source_changed(&mut self, rect: SampleRect, journal: &mut Journal) {
-        journal.record(self.pyramid, rect);
-        self.source_stamps.renew(self.pyramid, rect, journal.version.revision);
+    /// Takes a source that gives other heights in `changed`. Returns the old one.
+    pub fn change_source(
+        &mut self,
+        source: Arc<dyn Source>,
+        changed: &[SampleRect],
+        journal: &mut Journal,
+    ) -> Arc<dyn Source> {
+        self.clear_shelf(journal);
+        for &rect in changed {
+            journal.record(self.pyramid, rect);
+            self.source_stamps.renew(self.pyramid, rect, journal.version.revision);
+        }
+        (self.nature, self.range) = (source.nature(), joined(source.range(), self.edits.range()));
+        std::mem::replace(&mut self.source, source)
+    }
+
+    /// A page that is asked for a second time moves to the shelf.
+    fn cached_field(&self, key: PageKey, stamp: u64) -> Option<Arc<Heightfield>> {
+        let field = self.cache.field(key, stamp)?;
+        if key.level == 0 && self.shelf.offer(key.index, &field, self.budget / 2) {
+            self.cache.take_field(key, stamp);
+            self.cache.set_capacity(self.budget.saturating_sub(self.shelf.bytes()));
+        }
+        Some(field)
     }
 
     fn cached_window(&self, key: PageKey) -> Option<Arc<Heights>> {

@@ -9,6 +9,7 @@ mod edits;
 mod fetched;
 mod journal;
 mod ranges;
+mod shelf;
 mod snapshot;
 mod whole;
 
@@ -16,7 +17,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, PoisonError, RwLock};
 
 pub use edits::Edits;
+use fetched::FetchedPages;
 use glam::Vec2;
+use journal::Journal;
 pub use journal::{Change, Version};
 use quadland_cdlod::{Heightfield, SampleRect};
 pub(crate) use ranges::{joined, range_of};
@@ -49,7 +52,7 @@ impl Map {
     #[inline]
     pub fn snapshot(&self) -> Arc<Snapshot> {
         let latest = self.latest();
-        if latest.fetched().is_some_and(|pages| pages.source.is_behind()) { self.catch_up() } else { latest }
+        if latest.fetched().is_some_and(|pages| pages.needs_upkeep()) { self.upkeep() } else { latest }
     }
 
     /// Takes other contents, of any size. Returns the old ones, for the caller to drop where a script may run.
@@ -68,9 +71,10 @@ impl Map {
     /// Sets [`Self::budget`].
     pub fn set_budget(&self, bytes: u64) {
         self.0.budget.store(bytes, Ordering::Relaxed);
-        if let Some(pages) = self.latest().fetched() {
-            pages.cache.set_budget(bytes);
-        }
+        self.change_fetched(|pages, journal| {
+            pages.budget = bytes;
+            pages.clear_shelf(journal);
+        });
     }
 
     /// Sets the distance between samples.
@@ -116,10 +120,8 @@ impl Map {
 
     /// Drops every page that has been fetched, because the source now gives other heights.
     pub(crate) fn fetch_anew(&self) {
-        self.change(|latest| {
-            if let Pages::Fetched(pages) = &mut latest.pages {
-                pages.source_changed(latest.pyramid.rect(), &mut latest.journal);
-            }
+        self.change_fetched(|pages, journal| {
+            pages.change_source(Arc::clone(&pages.source), &[pages.source.pyramid().rect()], journal)
         });
     }
 
@@ -132,13 +134,20 @@ impl Map {
         change(Arc::make_mut(&mut self.0.latest.write().unwrap_or_else(PoisonError::into_inner)))
     }
 
+    fn change_fetched<T>(&self, change: impl FnOnce(&mut FetchedPages, &mut Journal) -> T) -> Option<T> {
+        self.change(|latest| match &mut latest.pages {
+            Pages::Fetched(pages) => Some(change(pages, &mut latest.journal)),
+            Pages::Whole(_) => None,
+        })
+    }
+
+    /// Catches up with the map that this one is made from, or makes room on the shelf.
     #[cold]
-    fn catch_up(&self) -> Arc<Snapshot> {
-        let _outdated_source = self.change(|latest| {
-            let Pages::Fetched(pages) = &mut latest.pages else { return None };
-            let (source, changed) = pages.source.caught_up()?;
-            changed.into_iter().for_each(|rect| pages.source_changed(rect, &mut latest.journal));
-            Some(std::mem::replace(&mut pages.source, source))
+    fn upkeep(&self) -> Arc<Snapshot> {
+        // Dropped after the lock, as it may hold a script's last reference.
+        let _outdated_source = self.change_fetched(|pages, journal| {
+            pages.clear_shelf(journal);
+            pages.source.caught_up().map(|(source, changed)| pages.change_source(source, &changed, journal))
         });
         self.latest()
     }
@@ -175,7 +184,7 @@ impl Snapshot {
 fn adopted(mut contents: Snapshot, budget: u64) -> Snapshot {
     contents.journal.fork();
     if let Pages::Fetched(pages) = &mut contents.pages {
-        pages.cache = Arc::new(cache::PageCache::new(budget));
+        *pages = pages.fresh_copy(budget);
     }
     contents
 }

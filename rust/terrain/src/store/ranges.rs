@@ -17,10 +17,10 @@ impl Snapshot {
         match &self.pages {
             Pages::Whole(pages) if !pages.has_holes() => return Some(self.range()),
             Pages::Fetched(pages) => {
-                let nature = pages.source.nature();
+                let nature = pages.nature;
                 let is_known = nature.has_an_exact_range && pages.edits.is_empty();
                 if is_known || nature.is_computed || self.pyramid.pages(0).area() > MOST_PAGES {
-                    return pages.range();
+                    return pages.range;
                 }
             }
             Pages::Whole(_) => {}
@@ -39,7 +39,7 @@ impl Snapshot {
     /// A range that holds the ground of some samples. It fetches nothing.
     pub(crate) fn range_in(&self, rect: SampleRect) -> Option<HeightRange> {
         let pages = self.squares_under(rect, PAGE_SIDE);
-        if pages.area() > MOST_PAGES || self.nature().has_only_a_stated_range && pages.area() > 4 {
+        if pages.area() > MOST_PAGES || self.nature().is_computed && pages.area() > 4 {
             return Some(self.range());
         }
         pages.samples().filter_map(|index| self.page_range(index)).reduce(HeightRange::union)

@@ -45,7 +45,7 @@ pub struct Snapshot {
 
 /// A hold on a page.
 pub enum PageRef<'a> {
-    /// One of a map that is all in memory.
+    /// One that lasts as long as the snapshot.
     Held(&'a Heightfield),
     /// One that the cache may drop meanwhile.
     Fetched(Arc<Heightfield>),
@@ -104,7 +104,7 @@ impl Snapshot {
     /// What its source is like.
     #[inline]
     pub fn nature(&self) -> Nature {
-        self.fetched().map_or(Nature::STORED, |pages| pages.source.nature())
+        self.fetched().map_or(Nature::STORED, |pages| pages.nature)
     }
 
     /// Whether all of it is in memory.
@@ -124,7 +124,7 @@ impl Snapshot {
 
     /// The memory taken by pages that can be fetched again.
     pub fn cached_bytes(&self) -> u64 {
-        self.fetched().map_or(0, |pages| pages.cache.bytes())
+        self.fetched().map_or(0, FetchedPages::cached_bytes)
     }
 
     /// The height of a sample, or NaN for a hole or a sample that is off the map.
@@ -176,11 +176,16 @@ impl Snapshot {
             Pages::Fetched(pages) => pages,
         };
         let mut heights = pages.window(key, true).values;
+        // A loop that cannot stop early vectorises.
+        if heights.iter().fold(true, |solid, height| solid & !height.is_nan()) {
+            heights.iter_mut().for_each(|height| *height = marked_height(*height, false));
+            return heights;
+        }
         let holes: Vec<_> = heights.iter().map(|height| height.is_nan()).collect();
         if !holes.contains(&false) {
             // Wide holes are mostly sea, whose shore is the lowest ground.
             heights.fill(self.range().min);
-        } else if holes.contains(&true) {
+        } else {
             let size = self.pyramid.window(key).size();
             fill_stand_ins(size, &mut heights, SampleRect::new(UVec2::ZERO, size));
         }
@@ -212,7 +217,10 @@ impl Snapshot {
     pub(crate) fn page_at(&self, key: PageKey) -> PageRef<'_> {
         match &self.pages {
             Pages::Whole(pages) => PageRef::Held(pages.page(key.index)),
-            Pages::Fetched(pages) => PageRef::Fetched(pages.field(key, self.stamp(key))),
+            Pages::Fetched(pages) => {
+                let loaded = pages.loaded_field(key, &self.journal.stamps);
+                loaded.unwrap_or_else(|| PageRef::Fetched(pages.fetch_field(key, self.stamp(key))))
+            }
         }
     }
 
@@ -251,7 +259,7 @@ impl Ground for Snapshot {
     fn range(&self) -> HeightRange {
         match &self.pages {
             Pages::Whole(pages) => pages.tree.range(),
-            Pages::Fetched(pages) => pages.range().unwrap_or(HeightRange::at(0.0)),
+            Pages::Fetched(pages) => pages.range.unwrap_or(HeightRange::at(0.0)),
         }
     }
 
@@ -265,7 +273,7 @@ impl Ground for Snapshot {
         let key = PageKey::finest(index);
         match &self.pages {
             Pages::Whole(pages) => Some(PageRef::Held(pages.page(index))),
-            Pages::Fetched(pages) => pages.cache.field(key, self.stamp(key)).map(PageRef::Fetched),
+            Pages::Fetched(pages) => pages.loaded_field(key, &self.journal.stamps),
         }
     }
 
@@ -289,6 +297,11 @@ impl Ground for Snapshot {
             Pages::Whole(pages) => Some(pages.tree.range_over(index, 0)),
             Pages::Fetched(pages) => pages.page_range(index),
         }
+    }
+
+    #[inline]
+    fn closest_known_range(&self, index: UVec2) -> Option<HeightRange> {
+        self.fetched().and_then(|pages| pages.shelved_range(index)).or_else(|| self.page_range(index))
     }
 
     #[inline]

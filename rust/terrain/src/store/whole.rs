@@ -1,5 +1,6 @@
 //! The pages of a map that is all in memory. They are edited in place.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use glam::UVec2;
@@ -20,20 +21,20 @@ pub(super) struct WholePages {
 }
 
 impl WholePages {
-    pub fn new(size: UVec2, heights: &[f32]) -> Result<Self, HeightfieldError> {
+    pub fn new(size: UVec2, heights: Cow<[f32]>) -> Result<Self, HeightfieldError> {
         Heightfield::check_size(size)?;
         let pyramid = Pyramid::new(size).ok_or(HeightfieldError::Size(size))?;
         let solid_page = |rect: SampleRect| {
-            let heights = cut(heights, size.x, rect);
+            let heights = cut(&heights, size.x, rect);
             let is_solid = heights.iter().fold(true, |solid, height| solid & !height.is_nan());
             is_solid.then(|| Heightfield::new(rect.size(), heights).ok())?
         };
-        let is_full = heights.len() == Lattice { first: UVec2::ZERO, step: 1, count: size }.area();
+        let is_full = heights.len() == pyramid.rect().area();
         if let Some(pages) = is_full.then(|| Self::of(pyramid, solid_page)).flatten() {
             return Ok(pages);
         }
         // The whole map says best what is wrong, and blends the stand-ins of holes that are wider than a page.
-        let field = Heightfield::new(size, heights.to_vec())?;
+        let field = Heightfield::new(size, heights.into_owned())?;
         Ok(Self::of(pyramid, |rect| Some(field.part(rect))).expect("every page is given"))
     }
 

@@ -33,7 +33,7 @@ pub fn heights_of(size: UVec2, height: impl Fn(UVec2) -> f32) -> Vec<f32> {
 }
 
 pub fn whole(size: UVec2, height: impl Fn(UVec2) -> f32) -> Map {
-    Map::new(Snapshot::of_heights(size, &heights_of(size, height)).unwrap())
+    Map::new(Snapshot::of_heights(size, heights_of(size, height)).unwrap())
 }
 
 /// A generated map, and how many samples have been asked of it.

@@ -45,7 +45,7 @@ pub const CHECKS: &[(&str, Check)] = &[
 ];
 
 /// Runs a `TestCase` script of an imported scratch project, once for each choice in its header.
-fn run_script(project: &Project, script: &str) -> Result<Outcome> {
+pub fn run_script(project: &Project, script: &str) -> Result<Outcome> {
     let runs = Scene::runs_of(script, &files::read(&project.folder.join(script))?)?;
     runs.iter().try_fold(Outcome::default(), |total, scene| Ok(total + scene.run(project, "")?))
 }

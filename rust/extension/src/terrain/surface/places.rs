@@ -51,8 +51,11 @@ impl CdlodTerrain {
             let map = ground.map.snapshot();
             let placement = ground.placement(&map);
             Ok(location_of(&map)?.to_sample(DVec2::new(latitude, longitude)).map(|point| {
-                let level = placement.position_of(point, 0.0);
-                level.with_y(placement.surface(&map).and_then(|surface| surface.height_at(level)).unwrap_or(f32::NAN))
+                // A sample stands for the half cell round it, so rounded degrees of the map's own rim are on the map.
+                let inside = point.clamp(DVec2::ZERO, placement.frame.cells.as_dvec2());
+                let surface = placement.surface(&map).filter(|_| (inside - point).abs().max_element() <= 0.5);
+                let height = surface.and_then(|surface| surface.height_at(placement.position_of(inside, 0.0)));
+                placement.position_of(point, 0.0).with_y(height.unwrap_or(f32::NAN))
             }))
         });
         position.flatten().map_or(NOWHERE, ToEngine::engine)

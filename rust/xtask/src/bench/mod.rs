@@ -1,5 +1,7 @@
 //! `cargo xtask bench`: ours and each rival, in one run, on release builds.
 
+mod released;
+
 use std::env;
 
 use anyhow::Result;
@@ -35,11 +37,15 @@ pub fn run(Options { filter, case }: &Options) -> Result<()> {
 
     let mut scenes = Scene::all_in("bench", "_bench.gd")?;
     scenes.retain(|scene| scene.name().contains(filter));
-    if !scenes.is_empty() {
-        let engine = Engine::find()?;
-        let project = Project::tests(&engine, &addon::build_library(Profile::Release)?)?;
+    let wants_released = released::NAME.contains(filter);
+    if !scenes.is_empty() || wants_released {
+        let (engine, library) = (Engine::find()?, addon::build_library(Profile::Release)?);
+        let project = Project::tests(&engine, &library)?;
         for scene in scenes {
             report.record(&scene.name(), || scene.run(&project, case));
+        }
+        if wants_released {
+            report.record(released::NAME, || released::compare(&engine, &library));
         }
     }
     report.finish()
