@@ -34,6 +34,7 @@ pub struct Plan {
     unseen: Vec<Entry>,
     shadows: Option<Shadows>,
     words: Vec<u32>,
+    horizon: Option<(f32, HeightRange)>,
 }
 
 impl Plan {
@@ -44,6 +45,12 @@ impl Plan {
         }
     }
 
+    /// Has [`Self::follow`] leave out the unseen patches of levels that start more than so many cells away, on a map that
+    /// spans these heights. On the widest map they are half of all patches, and too far away even to cast a shadow.
+    pub fn set_horizon(&mut self, horizon: Option<(f32, HeightRange)>) {
+        self.horizon = horizon;
+    }
+
     /// Chooses the patches anew, unless the view and the heights are those of the last call. Returns whether it did.
     pub fn follow(&mut self, view: &View, heights_changed: bool, bounds: &dyn Bounds) -> bool {
         if !heights_changed && self.view.as_ref() == Some(view) {
@@ -51,6 +58,10 @@ impl Plan {
         }
         view.cdlod.select_into(view.camera, &mut self.patches);
         let (patch_size, anchor) = (view.cdlod.config().patch_size, view.camera.anchor());
+        if let Some((horizon, heights)) = self.horizon.filter(|_| !view.frusta.is_empty()) {
+            let is_seen = |patch: &Patch| view.frusta.iter().any(|frustum| frustum.may_see_at(patch, heights, anchor));
+            self.patches.retain(|patch| patch.level == 0 || patch.morph_range.y / 2.0 <= horizon || is_seen(patch));
+        }
         self.heights.clear();
         if self.shadows.is_some() || !view.frusta.is_empty() {
             let heights_of = |patch: &Patch| bounds.square_range(patch.origin, patch_size << patch.level);

@@ -3,7 +3,7 @@
 use glam::{Affine3A, DVec4, IVec2, UVec2, Vec3};
 use quadland_cdlod::Heightfield;
 use quadland_terrain::draw::{Detail, Eye, FetchedBounds, Lens, Plan, Projection, View, build_meshes};
-use quadland_terrain::{Map, Placement, Snapshot};
+use quadland_terrain::{Ground, Map, Placement, Snapshot};
 
 use crate::gpu::assert_watertight;
 use crate::maps::*;
@@ -78,6 +78,19 @@ fn zoom_refines_what_is_looked_at_within_four_times_the_triangles() {
             assert!(level_at(&zoomed, aim) < level_at(&usual, aim) || angle > 30.0, "{angle}°");
         }
     }
+}
+
+#[test]
+fn a_horizon_spares_far_patches_and_none_that_is_seen() {
+    let map = generated(UVec2::splat(1 << 22), |_| 0.0).0.snapshot();
+    let view = view(&map, &centred(&map), Detail::default(), eye(Vec3::Y * 2.0, Vec3::X, degrees(75.0)));
+    let [all, near] = [None, Some((2000.0, map.range()))].map(|horizon| {
+        let mut plan = Plan::default();
+        plan.set_horizon(horizon);
+        plan.follow(&view, true, &FetchedBounds { map: &map, patch_size: 16 });
+        (plan.count(), plan.words()[..2 * plan.seen_count()].to_vec())
+    });
+    assert!(near.0 < all.0 * 2 / 3 && near.1 == all.1, "{} of {}", near.0, all.0);
 }
 
 #[test]

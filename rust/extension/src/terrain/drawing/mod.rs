@@ -15,7 +15,7 @@ use godot::classes::{Engine, ShaderMaterial};
 use godot::prelude::*;
 use material::Recipe;
 use quadland_terrain::draw::{Detail, Eye, FetchedBounds, Needs, Plan, Residency, TextureLimits, View};
-use quadland_terrain::{Bounds, Map, Placement, Snapshot, Version};
+use quadland_terrain::{Bounds, Ground, Map, Placement, Snapshot, Version};
 use renderer::{Appearance, Renderer};
 pub use shaders::can_draw_terrain;
 
@@ -66,7 +66,7 @@ struct Gpu {
     residency: Residency<SendBytes>,
     layer_limit: u32,
     /// The frame of the last update.
-    frame: i32,
+    frame: Option<u64>,
 }
 
 /// What came of an update.
@@ -167,20 +167,23 @@ impl Drawing {
                 renderer: Renderer::default(),
                 residency: Residency::new(map, limits(layer_limit)),
                 layer_limit,
-                frame: -1,
+                frame: None,
             }
         });
         residency.follow_map(map, limits(*layer_limit));
         let view = view_over(&residency.bounds(map, patch_size));
-        let (executor, now) = (executor::for_map(map), Engine::singleton().get_frames_drawn());
+        // A game may draw no frames, or several at once.
+        let now = Engine::singleton().get_process_frames() + Engine::singleton().get_frames_drawn() as u64;
+        let executor = executor::for_map(map);
         let needs = Needs::new(&view, &placement, eyes);
-        residency.follow_view(map, needs, executor, std::mem::replace(frame, now) != now);
+        residency.follow_view(map, needs, executor, frame.replace(now) != Some(now));
         executor.run_for(GENERATOR_TIME);
         self.is_loading = residency.is_loading();
 
         let recipe = Recipe::new(settings.material.as_ref(), settings.debug_view != 0, residency.has_holes());
         let can_batch = renderer.follow_material(recipe, patch_size);
         self.plan.batch_shadows(can_batch && settings.cast_shadow != ShadowCastingSetting::OFF);
+        self.plan.set_horizon((!map.fits_an_array()).then(|| (needs.far, map.range())));
         let has_moved_ground = residency.take_news() || is_map_changed;
         let is_new_plan = self.plan.follow(&view, has_moved_ground, &residency.drawn_bounds(map, patch_size));
         self.uploaded_bytes +=
