@@ -76,7 +76,7 @@ func test_a_changed_recipe_is_refused() -> void:
 	check_equal(_open("seed.tres").get_size(), Vector2i(2, 2))
 
 
-## The file is never rewritten: a new format gets a new one. It is a refined crop of endless ground, edited at each step.
+## The file is never rewritten: a new format gets a new one. It is a refined crop of endless ground, edited throughout.
 func test_saved_recipes_of_every_format_version_still_open() -> void:
 	var endless := CdlodHeightmap.from_endless_noise(7)
 	endless.set_region(Rect2i(1010, 2010, 1, 1), [900.0])
