@@ -1,4 +1,5 @@
 # renderers: forward_plus, mobile, gl_compatibility
+# timeout: 300
 extends TestCase
 ## Normals and shadows.
 

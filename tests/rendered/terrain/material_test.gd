@@ -1,4 +1,5 @@
 # renderers: forward_plus, gl_compatibility
+# timeout: 600
 extends TestCase
 ## The shipped material's maps and layers.
 
