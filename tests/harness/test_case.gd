@@ -59,6 +59,13 @@ func physics_frames(count := 1) -> void:
 		await get_tree().physics_frame
 
 
+## Loads afresh. `load_threaded_request` would do, but now and then the engine leaks its token, whatever the resource.
+func load_on_a_thread(path: String) -> Resource:
+	var thread := Thread.new()
+	thread.start(ResourceLoader.load.bind(path, "", ResourceLoader.CACHE_MODE_IGNORE))
+	return thread.wait_to_finish()
+
+
 ## The next frame that the viewport draws. Never returns in a headless run.
 func capture(viewport: Viewport = null) -> Image:
 	await RenderingServer.frame_post_draw

@@ -26,9 +26,7 @@ func test_a_map_survives_bit_for_bit() -> void:
 func test_a_map_loads_on_a_thread() -> void:
 	for path in [Files.path_of("threaded.res"), Files.path_of("threaded.tres")]:
 		ResourceSaver.save(_awkward_map(), path)
-		check_equal(ResourceLoader.load_threaded_request(path), OK)
-		# Waiting here, not polling: the engine may leak its token for any resource fetched just after the status turns.
-		_check_same(ResourceLoader.load_threaded_get(path), _awkward_map())
+		_check_same(load_on_a_thread(path), _awkward_map())
 
 
 func test_a_duplicate_is_a_map_of_its_own() -> void:

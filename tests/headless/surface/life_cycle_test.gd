@@ -78,8 +78,7 @@ func test_a_saved_scene_loads_on_a_thread() -> void:
 	check_equal(ResourceSaver.save(scene, SCENE_PATH), OK)
 	terrain.free()
 
-	ResourceLoader.load_threaded_request(SCENE_PATH, "", true, ResourceLoader.CACHE_MODE_IGNORE)
-	scene = ResourceLoader.load_threaded_get(SCENE_PATH)
+	scene = load_on_a_thread(SCENE_PATH)
 	var thread := Thread.new()
 	thread.start(scene.instantiate)
 	var loaded: CdlodTerrain = thread.wait_to_finish()

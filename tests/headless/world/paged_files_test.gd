@@ -17,8 +17,7 @@ func test_a_job_writes_the_map_as_it_was_at_the_call() -> void:
 	_map.set_region(Rect2i(519, 299, 1, 1), [1000.0])
 	check_equal(await job.finished, OK)
 	check_equal([job.is_finished(), job.get_progress(), job.get_error(), job.wait()], [true, 1.0, OK, OK])
-	check_equal(ResourceLoader.load_threaded_request(_path), OK)
-	for paged: CdlodHeightmap in [CdlodHeightmap.load_file(_path), ResourceLoader.load_threaded_get(_path)]:
+	for paged: CdlodHeightmap in [CdlodHeightmap.load_file(_path), load_on_a_thread(_path)]:
 		check(Files.heights_of(paged).to_byte_array() == expected)
 		check_equal(paged.cell_size, _map.cell_size)
 

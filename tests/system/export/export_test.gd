@@ -33,10 +33,9 @@ func test_each_load_is_a_map_of_its_own() -> void:
 
 
 func test_a_paged_file_is_read_from_the_pack_as_it_is_needed() -> void:
-	check_equal(ResourceLoader.load_threaded_request(WORLD), OK)
 	var expected: CdlodHeightmap = CdlodHeightmap.load_file(HILLS).refined(8)
 	var all := Rect2i(Vector2i.ZERO, expected.get_size())
-	for map: CdlodHeightmap in [ResourceLoader.load_threaded_get(WORLD), load(WORLD), CdlodHeightmap.load_file(WORLD)]:
+	for map: CdlodHeightmap in [load_on_a_thread(WORLD), load(WORLD), CdlodHeightmap.load_file(WORLD)]:
 		check(map.get_region(all) == expected.get_region(all))
 		check_equal(map.cell_size, expected.cell_size)
 

@@ -78,8 +78,7 @@ func test_an_archive_is_left_alone() -> void:
 
 
 func test_an_imported_map_loads_on_a_thread() -> void:
-	check_equal(ResourceLoader.load_threaded_request("res://hills.tif", "CdlodHeightmap"), OK)
-	_check_hills(ResourceLoader.load_threaded_get("res://hills.tif"), 0.001)
+	_check_hills(load_on_a_thread("res://hills.tif"), 0.001)
 
 
 func test_a_uid_path_reaches_the_file() -> void:
