@@ -69,7 +69,8 @@ func bench_textures() -> void:
 	for side: int in [SIDE, TEN_TIMES_SIDE]:
 		var terrain := await _add_terrain(side)
 		var bytes: float = terrain.get_stats().texture_bytes
-		check(bytes >= 4.0 * side * side)
+		# The smaller map is all on the GPU. The larger is paged.
+		check(bytes >= 4.0 * side * side if side == SIDE else bytes > 0.0 and bytes <= 128 << 20)
 		report_limit("%d²: textures, a sample" % side, bytes / side / side, "bytes", 5.5 if side == SIDE else INF)
 		terrain.free()
 
@@ -87,6 +88,7 @@ func bench_updates_and_edits() -> void:
 			"%d²: an update, of %d µs" % [side, updates[side]], calls, "empty calls", 300 if side == SIDE else INF
 		)
 
+		await _loaded(terrain)
 		var uploaded: int = terrain.get_stats().uploaded_bytes
 		await _drawn_frames(5)
 		check_equal(terrain.get_stats().uploaded_bytes, uploaded, "nothing is uploaded while nothing moves")
@@ -128,8 +130,14 @@ func _add_terrain(side: int) -> CdlodTerrain:
 	var heights := terrain.heightmap.get_height_range()
 	terrain.height_scale = RELIEF / (heights.y - heights.x)
 	viewport.add_child(terrain)
-	await _drawn_frames(1)
+	await _loaded(terrain)
 	return terrain
+
+
+func _loaded(terrain: CdlodTerrain) -> void:
+	await _drawn_frames(1)
+	while terrain.is_loading():
+		await _drawn_frames(1)
 
 
 ## `offset.y` is the height over the ground. The camera heads along (+x, -z).
