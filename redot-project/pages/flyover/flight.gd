@@ -1,6 +1,8 @@
 extends Camera3D
 ## A camera that tours a terrain by itself until the keys or the mouse take over. It stays above the ground.
 
+const Keyboard := preload("../keyboard.gd")
+
 const KEYS: String = "\nWASD, Q, E: fly   right drag: look   Space: tour"
 
 const TOUR_SECONDS := 150.0
@@ -18,7 +20,7 @@ var _angle := TOUR_START
 
 
 func _process(delta: float) -> void:
-	var push := Vector3(_axis(KEY_A, KEY_D), _axis(KEY_Q, KEY_E), _axis(KEY_W, KEY_S))
+	var push := Keyboard.push()
 	if push != Vector3.ZERO:
 		is_touring = false
 		position += basis * push * SPEED * delta
@@ -57,7 +59,3 @@ func _follow_tour() -> void:
 	var place := Vector2.from_angle(_angle) * _extent * 0.42
 	position = Vector3(place.x, _relief + 25.0, place.y)
 	look_at(Vector3(-0.15 * place.x, 0.35 * _relief, -0.15 * place.y))
-
-
-func _axis(negative: Key, positive: Key) -> float:
-	return float(Input.is_physical_key_pressed(positive)) - float(Input.is_physical_key_pressed(negative))

@@ -3,6 +3,8 @@ extends CharacterBody3D
 
 enum Mode { WAITING, CRUISING, FLYING, LANDING, WALKING }
 
+const Keyboard := preload("../keyboard.gd")
+
 const KEYS: String = "L: land or take off   WASD, Q, E: move   Right drag: look   Space: cruise, or jump"
 
 const WALKING_SPEED := 6.0
@@ -32,7 +34,7 @@ func _process(delta: float) -> void:
 		_ground = ground
 	elif mode >= Mode.LANDING:
 		mode = Mode.FLYING
-	if mode <= Mode.CRUISING and _push() != Vector3.ZERO:
+	if mode <= Mode.CRUISING and Keyboard.push() != Vector3.ZERO:
 		mode = Mode.FLYING
 	match mode:
 		Mode.WAITING:
@@ -40,7 +42,7 @@ func _process(delta: float) -> void:
 		Mode.CRUISING:
 			_cruise(delta)
 		Mode.FLYING:
-			position += camera.global_basis * _push() * _air_speed() * delta
+			position += camera.global_basis * Keyboard.push() * _air_speed() * delta
 		Mode.LANDING:
 			_descend(delta)
 	if mode != Mode.WALKING:
@@ -50,7 +52,7 @@ func _process(delta: float) -> void:
 func _physics_process(delta: float) -> void:
 	if mode != Mode.WALKING:
 		return
-	var heading := basis * (_push() * Vector3(1.0, 0.0, 1.0)).normalized()
+	var heading := basis * Keyboard.heading()
 	velocity = heading * WALKING_SPEED + Vector3.UP * (velocity.y - GRAVITY * delta)
 	if is_on_floor() and Input.is_physical_key_pressed(KEY_SPACE):
 		velocity.y = JUMP_SPEED
@@ -101,11 +103,3 @@ func _descend(delta: float) -> void:
 
 func _air_speed() -> float:
 	return LEAST_SPEED + SPEED_PER_HEIGHT * absf(get_clearance())
-
-
-func _push() -> Vector3:
-	return Vector3(_axis(KEY_A, KEY_D), _axis(KEY_Q, KEY_E), _axis(KEY_W, KEY_S))
-
-
-func _axis(negative: Key, positive: Key) -> float:
-	return float(Input.is_physical_key_pressed(positive)) - float(Input.is_physical_key_pressed(negative))

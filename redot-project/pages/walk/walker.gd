@@ -1,6 +1,8 @@
 extends CharacterBody3D
 ## An ordinary third-person character. It needs to know nothing of the terrain.
 
+const Keyboard := preload("../keyboard.gd")
+
 const SPEED := 8.0
 const JUMP_SPEED := 7.0
 const GRAVITY := 18.0
@@ -10,7 +12,7 @@ const TURN_PER_PIXEL := 0.005
 
 
 func _physics_process(delta: float) -> void:
-	var heading := basis * Vector3(_axis(KEY_A, KEY_D), 0.0, _axis(KEY_W, KEY_S)).normalized()
+	var heading := basis * Keyboard.heading()
 	velocity = heading * SPEED + Vector3.UP * (velocity.y - GRAVITY * delta)
 	if is_on_floor() and Input.is_physical_key_pressed(KEY_SPACE):
 		velocity.y = JUMP_SPEED
@@ -21,7 +23,3 @@ func _unhandled_input(event: InputEvent) -> void:
 	if event is InputEventMouseMotion and event.button_mask & MOUSE_BUTTON_MASK_RIGHT:
 		rotate_y(-event.relative.x * TURN_PER_PIXEL)
 		_head.rotation.x = clampf(_head.rotation.x - event.relative.y * TURN_PER_PIXEL, -1.4, 0.6)
-
-
-func _axis(negative: Key, positive: Key) -> float:
-	return float(Input.is_physical_key_pressed(positive)) - float(Input.is_physical_key_pressed(negative))
