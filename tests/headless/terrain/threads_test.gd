@@ -42,6 +42,16 @@ func test_eight_workers_make_meshes_and_drop_them() -> void:
 	check(Performance.get_monitor(Performance.OBJECT_COUNT) < objects + 100, "the meshes are freed")
 
 
+func test_frames_do_not_starve_a_worker_that_makes_many_meshes() -> void:
+	_terrain.heightmap = CdlodHeightmap.from_noise(Vector2i(257, 257))
+	_terrain.detail_range = 1000.0
+	var worker := Thread.new()
+	worker.start(_terrain.build_meshes.bind(Vector3.ZERO))
+	while worker.is_alive():
+		await frames()
+	check_equal(worker.wait_to_finish().size(), 128 * 128)
+
+
 func test_workers_set_the_map() -> void:
 	var map := CdlodHeightmap.from_heights(Vector2i(2, 2), [3, 3, 3, 3])
 	var swap := func() -> void:
