@@ -1,7 +1,7 @@
 //! Why a map could not be made or changed.
 
 use glam::UVec2;
-use quadland_cdlod::HeightfieldError;
+use quadland_cdlod::{Heightfield, HeightfieldError};
 
 use crate::Pyramid;
 
@@ -17,6 +17,9 @@ pub enum Error {
     /// One call would read or write a region of this size, and may take only so many samples.
     #[error("it covers {} x {} samples; on this map one call takes at most {}", .0.x, .0.y, .1)]
     Area(UVec2, usize),
+    /// A brush would move the ground to this height.
+    #[error("a height would be {0:e}; each must be within ±{most:e}", most = Heightfield::MAX_HEIGHT)]
+    Height(f64),
     /// Any other rule, or the fault of a source.
     #[error("{0}")]
     Other(String),

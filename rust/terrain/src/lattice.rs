@@ -27,6 +27,11 @@ impl Lattice {
         self.first + (self.count - 1) * self.step
     }
 
+    /// The smallest rectangle that holds it.
+    pub fn bounds(self) -> SampleRect {
+        SampleRect { start: self.first, end: self.last() + 1 }
+    }
+
     /// The number of samples.
     pub fn area(self) -> usize {
         self.count.x as usize * self.count.y as usize
@@ -89,6 +94,12 @@ impl Lattice {
     }
 }
 
+/// Where a sample comes among those of `rect`, row by row.
+#[inline]
+pub(crate) fn index_in(rect: SampleRect, sample: UVec2) -> usize {
+    (sample.y - rect.start.y) as usize * (rect.end.x - rect.start.x) as usize + (sample.x - rect.start.x) as usize
+}
+
 /// The part `rect` of a grid of `width` columns.
 pub(crate) fn cut(grid: &[f32], width: u32, rect: SampleRect) -> Vec<f32> {
     let mut part = Vec::with_capacity(rect.area());
@@ -97,7 +108,7 @@ pub(crate) fn cut(grid: &[f32], width: u32, rect: SampleRect) -> Vec<f32> {
 }
 
 /// Overwrites the part `rect` of a grid of `width` columns.
-pub(crate) fn paste(grid: &mut [f32], width: u32, rect: SampleRect, part: &[f32]) {
+pub(crate) fn paste<T: Copy>(grid: &mut [T], width: u32, rect: SampleRect, part: &[T]) {
     for (row, heights) in rect.rows(width).zip(part.chunks_exact(rect.size().x as usize)) {
         grid[row].copy_from_slice(heights);
     }

@@ -7,6 +7,7 @@
 
 pub mod collision;
 pub mod draw;
+pub mod edit;
 mod error;
 mod jobs;
 mod lattice;
@@ -24,4 +25,4 @@ pub use placement::Placement;
 pub use progress::Progress;
 pub use pyramid::{PAGE_SIDE, PageKey, Pyramid};
 pub use quadland_cdlod::internal::{Bounds, Frame, Ground};
-pub use store::{Change, DEFAULT_BUDGET, Edits, Map, PageRef, Snapshot, Version};
+pub use store::{Change, Channel, DEFAULT_BUDGET, Edits, MOST_LAYERS, Map, PageRef, Patch, Snapshot, Version};

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, DAffine3, DVec2, DVec3, DVec4, UVec2, Vec3, Vec3Swizzles};
 use quadland_cdlod::internal::Frame;
-use quadland_cdlod::{Frustum, HeightRange, Surface};
+use quadland_cdlod::{Frustum, HeightRange, SampleRect, Surface};
 
 use crate::Snapshot;
 
@@ -25,6 +25,15 @@ impl Placement {
     /// The local box round a whole map that spans `heights`.
     pub fn local_box(&self, heights: HeightRange) -> [Vec3; 2] {
         self.frame.local_box(UVec2::ZERO, self.frame.cells, heights)
+    }
+
+    /// The global box round the cells that have a corner in `rect`, for ground that spans `heights`.
+    pub fn box_around(&self, rect: SampleRect, heights: HeightRange) -> [Vec3; 2] {
+        let near = rect.grown(1);
+        let [min, max] = self.frame.local_box(near.start, (near.end - 1).min(self.frame.cells), heights);
+        let centre = self.transform.transform_point3((min + max) / 2.0);
+        let reach = self.transform.matrix3.abs() * ((max - min) / 2.0);
+        [centre - reach, centre + reach]
     }
 
     /// The node's scale along its own axes.

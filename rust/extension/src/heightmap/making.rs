@@ -136,6 +136,16 @@ impl CdlodHeightmap {
         })
     }
 
+    /// Returns a map that reads this one and stores only its own edits, so that those survive a reimport, and a level can be
+    /// played again from its start. It follows this map's edits, except where it has its own.
+    ///
+    /// It is saved as a reference to this map, and those edits. If this map is then missing, or has another size, it loads
+    /// blank with a warning, and its edits are saved again untouched.
+    #[func(gd_self)]
+    fn derived(this: Gd<Self>) -> Option<Gd<Self>> {
+        attempt("CdlodHeightmap.derived", || Made::view(this, View::Same).map(Self::create))
+    }
+
     /// Returns the samples in `rect` as a map of their own. It follows this map's edits.
     #[func(gd_self)]
     fn cropped(this: Gd<Self>, rect: Rect2i) -> Option<Gd<Self>> {

@@ -1,6 +1,7 @@
 //! The heightmap resource.
 
 pub mod dependencies;
+mod edits;
 mod files;
 mod generator;
 pub mod importer;
@@ -22,8 +23,10 @@ use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 pub use paged::{add_loader, remove_loader};
 use quadland_cdlod::SampleRect;
+use quadland_terrain::source::View;
 use quadland_terrain::{Map, Snapshot, Version, lock};
 use recipe::{Made, Recipe};
+use storage::Decoded;
 
 use crate::convert::{ToEngine, ToGlam};
 use crate::error::{Checked, attempt, require};
@@ -61,6 +64,8 @@ pub struct CdlodHeightmap {
     unread: Mutex<Option<(VarDictionary, Version)>>,
     /// Whether a worker's edit waits for the main thread to tell of it. A message for each would overflow the engine's queue.
     has_unannounced_edits: AtomicBool,
+    /// The map as the signals last told of it.
+    announced: Mutex<Version>,
     /// The warnings that a held brush would otherwise give on every frame.
     given_warnings: Mutex<Vec<&'static str>>,
     base: Base<Resource>,
@@ -82,6 +87,11 @@ impl IResource for CdlodHeightmap {
 
 #[godot_api]
 impl CdlodHeightmap {
+    /// Emitted on the main thread, before `changed`, after an edit of heights, holes, paint or tint. `rect` holds every
+    /// sample that may differ. Edits that other threads make within a frame share one signal.
+    #[signal]
+    fn region_changed(rect: Rect2i);
+
     /// Returns the number of columns and rows.
     #[func]
     fn get_size(&self) -> Vector2i {
@@ -162,7 +172,10 @@ impl CdlodHeightmap {
     fn _get_data(&self) -> VarDictionary {
         lock(&self.recipe).count_read();
         let Made { contents, recipe } = self.made();
-        let unread = lock(&self.unread).clone().filter(|(_, version)| *version == contents.version());
+        // A stroke on the blank that stands in for a derived map must not cost the user all their earlier ones.
+        let unread = lock(&self.unread).clone().filter(|(data, version)| {
+            *version == contents.version() || storage::is_derived(data) && version.lineage == contents.version().lineage
+        });
         let encoded = || attempt("CdlodHeightmap: cannot save the map", || storage::encode(&contents, &recipe));
         unread.map(|(data, _)| data).or_else(encoded).unwrap_or_default()
     }
@@ -174,11 +187,21 @@ impl CdlodHeightmap {
         let name = if path.is_empty() { "a saved map".to_owned() } else { format!("\"{path}\"") };
         // What is replaced may hold objects with scripts, so it is dropped after the last binding.
         let replaced = attempt(format_args!("CdlodHeightmap: cannot open {name}"), || {
-            let Made { contents, recipe } = storage::decode(&data)?;
+            let Made { contents, recipe } = match storage::decode(&data)? {
+                Decoded::Map(made) => *made,
+                Decoded::Orphan(cause) => {
+                    godot_warn!(
+                        "CdlodHeightmap: {name} is blank, as {cause}. Its edits are kept, and saved as they are."
+                    );
+                    return Ok(None);
+                }
+            };
             let old_contents = map.replace(contents)?;
             follow_base(&this, &recipe);
-            Ok((old_contents, std::mem::replace(&mut *lock(&this.bind().recipe), recipe)))
+            *lock(&this.bind().announced) = map.snapshot().version();
+            Ok(Some((old_contents, std::mem::replace(&mut *lock(&this.bind().recipe), recipe))))
         });
+        let replaced = replaced.flatten();
         // A map that has ground keeps it, and is saved with it.
         let latest = map.snapshot();
         let unread = (replaced.is_none() && is_blank(&latest)).then(|| (data, latest.version()));
@@ -192,6 +215,12 @@ impl CdlodHeightmap {
             Self::announce_edit(this);
         }
     }
+
+    /// Emits the signals for a change of the map that this one is made from, for the addon's use.
+    #[func(gd_self)]
+    fn _announce_base(this: Gd<Self>) {
+        Self::emit_signals(this);
+    }
 }
 
 impl CdlodHeightmap {
@@ -200,14 +229,14 @@ impl CdlodHeightmap {
         &self.map
     }
 
-    /// Emits `changed`, always on the main thread, where listeners expect it.
+    /// Emits the signals, always on the main thread, where listeners expect them.
     ///
     /// A listener may do anything to the map, such as reload it or drop it. So this takes a reference of its own, and the
     /// caller must hold neither a lock nor a binding.
     pub fn announce_edit(mut this: Gd<Self>) {
         if godot::init::is_main_thread() {
             crate::editor::note_edit(&this);
-            this.upcast::<Resource>().emit_changed();
+            Self::emit_signals(this);
         } else if !this.bind().has_unannounced_edits.swap(true, Ordering::AcqRel) {
             this.call_deferred("_announce_edits", &[]);
         }
@@ -221,6 +250,26 @@ impl CdlodHeightmap {
         is_first
     }
 
+    /// The map that a `derived` one reads.
+    #[allow(dead_code, reason = "the editor's tools")]
+    pub fn derived_from(&self) -> Option<Gd<Self>> {
+        let Recipe::View { base, view: View::Same } = &*lock(&self.recipe) else { return None };
+        Some(base.clone())
+    }
+
+    fn emit_signals(this: Gd<Self>) {
+        let map = this.bind().map.snapshot();
+        let seen = std::mem::replace(&mut *lock(&this.bind().announced), map.version());
+        let changed = map.bounds_of_change(seen);
+        drop(map);
+        let mut this = this.upcast::<Resource>();
+        if let Some(rect) = changed {
+            let rect = Rect2i::new(rect.start.as_ivec2().engine(), rect.size().as_ivec2().engine());
+            this.emit_signal("region_changed", vslice![rect]);
+        }
+        this.emit_changed();
+    }
+
     fn create(made: Made) -> Gd<Self> {
         let recipe = made.recipe.clone();
         let this = Gd::from_init_fn(|base| Self::with(base, made));
@@ -230,8 +279,20 @@ impl CdlodHeightmap {
 
     fn with(base: Base<Resource>, Made { contents, recipe }: Made) -> Self {
         let (map, recipe) = (Map::new(contents), Mutex::new(recipe));
+        let announced = Mutex::new(map.snapshot().version());
         let (cell_size, memory_budget, data, unread, has_unannounced_edits, given_warnings) = Default::default();
-        Self { cell_size, memory_budget, data, map, recipe, unread, has_unannounced_edits, given_warnings, base }
+        Self {
+            cell_size,
+            memory_budget,
+            data,
+            map,
+            recipe,
+            unread,
+            has_unannounced_edits,
+            announced,
+            given_warnings,
+            base,
+        }
     }
 
     /// What a copy of the map would be made of.
@@ -267,10 +328,10 @@ pub fn budget_bytes(name: &str, mebibytes: i64) -> Checked<u64> {
     Ok((mebibytes as u64) << 20)
 }
 
-/// Has a map that is made from another emit `changed` when that one does.
+/// Has a map that is made from another emit its signals when that one does.
 fn follow_base(map: &Gd<CdlodHeightmap>, recipe: &Recipe) {
     let Recipe::View { base, .. } = recipe else { return };
-    let relay = Callable::from_object_method(map, "emit_changed");
+    let relay = Callable::from_object_method(map, "_announce_base");
     // Counted, since a reload connects again.
     base.clone()
         .call(by_name("Object.connect"), vslice!["changed", relay, ConnectFlags::REFERENCE_COUNTED.ord() as i64]);

@@ -85,10 +85,11 @@ impl Made {
 
     pub fn view(base: Gd<CdlodHeightmap>, view: View) -> Checked<Self> {
         let map = base.bind().map().clone();
-        Ok(Self {
-            contents: Snapshot::of_view(&map, view, fault_log(String::new()))?,
-            recipe: Recipe::View { base, view },
-        })
+        let faults = match view {
+            View::Same => FaultLog::new(|fault| godot_warn!("CdlodHeightmap: {fault}. Its edits are kept.")),
+            _ => fault_log(String::new()),
+        };
+        Ok(Self { contents: Snapshot::of_view(&map, view, faults)?, recipe: Recipe::View { base, view } })
     }
 }
 

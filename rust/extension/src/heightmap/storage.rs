@@ -3,12 +3,13 @@
 //! Floats are kept as bytes, because a `.tres` file would round them, and spells NaN differently from engine to engine.
 
 use glam::{UVec2, Vec2};
+use godot::classes::ResourceLoader;
 use godot::global::{bytes_to_var, var_to_bytes};
 use godot::prelude::*;
 use quadland_cdlod::{HeightRange, SampleRect};
 use quadland_elevation::Location;
 use quadland_terrain::source::{Refinement, View};
-use quadland_terrain::{Edits, PAGE_SIDE, Snapshot};
+use quadland_terrain::{Edits, PAGE_SIDE, Patch, Snapshot};
 
 use super::recipe::{Made, Recipe, guard_id, guarded_callable};
 use super::{CdlodHeightmap, generator, loading, paged};
@@ -18,7 +19,7 @@ use crate::error::{Checked, require};
 const FORMAT_VERSION: i64 = 2;
 
 /// What the checksum covers after the size, in this order, as far as it is there.
-const CHECKED_KEYS: [&str; 14] = [
+const CHECKED_KEYS: [&str; 17] = [
     "cell_size",
     "original_range",
     "heights",
@@ -33,7 +34,17 @@ const CHECKED_KEYS: [&str; 14] = [
     "row",
     "factor",
     "roughness",
+    "base_path",
+    "identity",
+    "marks",
 ];
+
+/// What saved data turns out to be.
+pub enum Decoded {
+    Map(Box<Made>),
+    /// The edits of a derived map whose base will not do, and why.
+    Orphan(String),
+}
 
 pub fn encode(map: &Snapshot, recipe: &Recipe) -> Checked<VarDictionary> {
     let range = map.original_range();
@@ -51,13 +62,27 @@ pub fn encode(map: &Snapshot, recipe: &Recipe) -> Checked<VarDictionary> {
             data.extend_dictionary(&source, true);
             data.set("edits", &PackedByteArray::from(edits.to_bytes()));
         }
-        None => data.set("heights", &all_heights(map)?),
+        None => {
+            data.set("heights", &all_heights(map)?);
+            data.set("identity", &PackedByteArray::from(map.identity().to_le_bytes()));
+        }
+    }
+    let marks = if data.contains_key("source") { map.own_marks().clone() } else { map.all_marks()? };
+    if let Some(bytes) = marks.to_stored_marks(map.size()) {
+        data.set("marks", &PackedByteArray::from(bytes));
+    }
+    if let Some(base) = map.mirrored() {
+        // What it takes from its base must follow a reimport.
+        let followed = ["original_range", "location"].into_iter();
+        for key in followed.chain((base.cell_size() == map.cell_size()).then_some("cell_size")) {
+            data.remove(key);
+        }
     }
     data.set("checksum", checksum(&data)?);
     Ok(data)
 }
 
-pub fn decode(data: &VarDictionary) -> Checked<Made> {
+pub fn decode(data: &VarDictionary) -> Checked<Decoded> {
     let version: i64 = entry(data, "format_version")?;
     require!(
         version <= FORMAT_VERSION,
@@ -70,19 +95,40 @@ pub fn decode(data: &VarDictionary) -> Checked<Made> {
         "the saved data is damaged: it does not match its checksum"
     );
     let size = entry::<Vector2i>(data, "size")?.glam().max(glam::IVec2::ZERO).as_uvec2();
-    let Made { mut contents, recipe } = match data.contains_key("source") {
-        true => remade(data, size)?,
-        false => Snapshot::of_heights(size, floats(data, "heights")?)?.into(),
+    let Made { mut contents, recipe } = if is_derived(data) {
+        match base_of_derived(data, size) {
+            Ok(base) => with_edits(Made::view(base, View::Same)?, data, size)?,
+            Err(cause) => return Ok(Decoded::Orphan(cause)),
+        }
+    } else if data.contains_key("source") {
+        with_edits(reopened(data, size)?, data, size)?
+    } else {
+        Snapshot::of_heights(size, floats(data, "heights")?)?.into()
     };
-    contents = contents.with_cell_size(Vec2::from(array(data, "cell_size")?))?;
-    if !is_first_format {
+    if data.contains_key("cell_size") || !is_derived(data) {
+        contents = contents.with_cell_size(Vec2::from(array(data, "cell_size")?))?;
+    }
+    if data.contains_key("original_range") {
         contents =
             contents.with_original_range(array(data, "original_range").map(|[min, max]| HeightRange { min, max })?);
     }
     if data.contains_key("location") {
         contents = contents.with_location(Some(Location::from_text(&entry::<String>(data, "location")?)?));
     }
-    Ok(Made { contents, recipe })
+    if data.contains_key("identity") {
+        let bytes =
+            entry::<PackedByteArray>(data, "identity")?.as_slice().try_into().map_err(|_| damaged("identity"))?;
+        contents = contents.with_identity(u64::from_le_bytes(bytes));
+    }
+    if data.contains_key("marks") {
+        let marks = Patch::from_stored_marks(entry::<PackedByteArray>(data, "marks")?.as_slice(), size);
+        contents = contents.with_marks(marks.ok_or_else(|| damaged("marks"))?);
+    }
+    Ok(Decoded::Map(Box::new(Made { contents, recipe })))
+}
+
+pub fn is_derived(data: &VarDictionary) -> bool {
+    entry::<String>(data, "source").is_ok_and(|source| source == "derived")
 }
 
 /// The entries that name a source. `None` for a map that has none.
@@ -102,6 +148,20 @@ fn describe(recipe: &Recipe) -> Option<VarDictionary> {
             "guard_id" => guard_id(guard).map_or(0, InstanceId::to_i64),
             "guard" => guard,
         },
+        Recipe::View { base, view: View::Same } => {
+            let (mut source, path) = (vdict! { "source" => "derived" }, base.get_path());
+            let is_cached = !path.is_empty() && !path.contains("::") && ResourceLoader::singleton().has_cached(&path);
+            let is_found_by_path = is_cached && map_at(&path).as_ref() == Some(base);
+            if is_found_by_path {
+                source.set("base_path", &path);
+            }
+            // The editor follows a reference as files move, and exports what it names. But a game refuses to load
+            // anything whose reference is broken, and would lose the edits.
+            if !is_found_by_path || godot::init::is_editor_hint() {
+                source.set("base", base);
+            }
+            source
+        }
         Recipe::View { base, view: View::Crop(rect) } => {
             vdict! { "source" => "cropped", "base" => base, "column" => rect.start.x, "row" => rect.start.y }
         }
@@ -115,13 +175,24 @@ fn describe(recipe: &Recipe) -> Option<VarDictionary> {
     })
 }
 
-/// Opens the source that `data` names, and lays the edits over it.
-fn remade(data: &VarDictionary, size: UVec2) -> Checked<Made> {
-    let view = |view| {
-        let base = data.get("base").and_then(|base| base.try_to::<Gd<CdlodHeightmap>>().ok());
-        Made::view(base.ok_or("the map that it is made from is missing")?, view)
-    };
-    let made = match entry::<String>(data, "source")?.as_str() {
+fn base_of_derived(data: &VarDictionary, size: UVec2) -> Result<Gd<CdlodHeightmap>, String> {
+    let path = entry::<GString>(data, "base_path").ok();
+    let name = path.as_ref().map_or("the map that it is made from".into(), |path| format!("its base \"{path}\""));
+    let base = entry(data, "base").ok().or_else(|| map_at(&path?)).ok_or_else(|| format!("{name} is missing"))?;
+    let now = base.bind().map().snapshot().size();
+    let resized = || format!("{name} had {} x {} samples, and now has {} x {}", size.x, size.y, now.x, now.y);
+    if now == size { Ok(base) } else { Err(resized()) }
+}
+
+fn map_at(path: &GString) -> Option<Gd<CdlodHeightmap>> {
+    let mut loader = ResourceLoader::singleton();
+    loader.exists(path).then(|| loader.load(path))??.try_cast().ok()
+}
+
+/// Opens the source that `data` names.
+fn reopened(data: &VarDictionary, size: UVec2) -> Checked<Made> {
+    let view = |view| Made::view(entry(data, "base").map_err(|_| "the map that it is made from is missing")?, view);
+    Ok(match entry::<String>(data, "source")?.as_str() {
         "paged" => {
             let path = entry(data, "paths")?;
             let (contents, _) = paged::open(&path).map_err(|cause| cause.after(format_args!("\"{path}\"")))?;
@@ -147,7 +218,10 @@ fn remade(data: &VarDictionary, size: UVec2) -> Checked<Made> {
         other => {
             return Err(format_args!("its source is \"{other}\", which this Quadland lacks; update the addon").into());
         }
-    };
+    })
+}
+
+fn with_edits(made: Made, data: &VarDictionary, size: UVec2) -> Checked<Made> {
     let now = made.contents.size();
     require!(now == size, "its source had {} x {} samples, and now has {} x {}", size.x, size.y, now.x, now.y);
     let edits =

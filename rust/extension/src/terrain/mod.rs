@@ -1,5 +1,6 @@
 //! The terrain node, as scripts see it. It holds the properties and owns the parts; `parts` hands each its settings.
 
+mod changes;
 mod collider;
 mod drawing;
 mod listener;
@@ -11,6 +12,7 @@ mod surface;
 mod viewers;
 mod warnings;
 
+use changes::ChangeWatch;
 use collider::Collision;
 use drawing::Drawing;
 use godot::classes::notify::Node3DNotification;
@@ -149,6 +151,7 @@ pub struct CdlodTerrain {
     /// The heights of `heightmap`, at hand without binding it.
     map: Option<Map>,
     entry: Entry,
+    changes: ChangeWatch,
     collision: Collision,
     drawing: Drawing,
     base: Base<Node3D>,
@@ -178,6 +181,11 @@ impl CdlodTerrain {
     #[signal]
     fn loading_finished();
 
+    /// Emitted on the main thread after any edit of the map, from any thread, while the terrain is in the tree. The edits of
+    /// one frame give one signal, at the start of the next. The global `area` holds the ground before and after them.
+    #[signal]
+    fn ground_changed(area: Aabb);
+
     /// The ground is drawn with its [member material].
     #[constant]
     const DEBUG_VIEW_NONE: i64 = 0;
@@ -191,6 +199,19 @@ impl CdlodTerrain {
     #[constant]
     const DEBUG_VIEW_WIREFRAME: i64 = 3;
 
+    /// A [method stamp] adds its heights to the ground, however high it stands.
+    #[constant]
+    const STAMP_ADD: i64 = 0;
+    /// A [method stamp] raises the ground where that is lower.
+    #[constant]
+    const STAMP_MAX: i64 = 1;
+    /// A [method stamp] lowers the ground where that is higher.
+    #[constant]
+    const STAMP_MIN: i64 = 2;
+    /// A [method stamp] takes the ground's place.
+    #[constant]
+    const STAMP_REPLACE: i64 = 3;
+
     /// Returns [member heightmap].
     #[func(gd_self)]
     fn get_heightmap(this: Gd<Self>) -> Option<Gd<CdlodHeightmap>> {
@@ -201,6 +222,9 @@ impl CdlodTerrain {
     #[func]
     fn set_heightmap(&mut self, heightmap: Option<Gd<CdlodHeightmap>>) {
         self.map = heightmap.as_ref().map(|map| map.bind().map().clone());
+        if heightmap != self.heightmap {
+            self.changes.catch_up(self.map.as_ref());
+        }
         let replaced = std::mem::replace(&mut self.heightmap, heightmap);
         self.settings_changed();
         self.let_go(replaced);

@@ -114,6 +114,7 @@ impl CdlodTerrain {
         self.base_mut().set_notify_transform(true);
         let Some(world) = self.base().get_world_3d() else { return };
         let is_editor = godot::init::is_editor_hint();
+        self.changes.start(&self.to_gd(), self.map.as_ref());
 
         // The tree's signal comes before every script's `_physics_process`, and whatever the node's process mode.
         let step = |terrain: &mut Self| terrain.collision.step(&terrain.collision_settings());
@@ -136,6 +137,7 @@ impl CdlodTerrain {
     }
 
     pub(super) fn exit_world(&mut self) {
+        self.changes.stop();
         self.collision.stop();
         self.drawing.stop();
     }

@@ -98,10 +98,10 @@ pub struct Header {
     location_length: U32,
     notes_length: U32,
     texts_checksum: U64,
-    /// Stands for every page, so that the id does too.
+    /// Stands for every page and the marks, so that the id does too.
     pages_digest: U64,
-    /// Kept for the position of other channels, such as paint.
-    other_channels: U64,
+    /// 0 if there are none. They end with the file.
+    marks_start: U64,
     /// The checksum of all that is above.
     id: U64,
 }
@@ -121,8 +121,19 @@ impl Header {
             notes_length: (description.notes.len() as u32).into(),
             texts_checksum: XxHash3_64::oneshot(&description.texts()).into(),
             pages_digest: pages_digest.into(),
-            other_channels: U64::ZERO,
+            marks_start: U64::ZERO,
             id: U64::ZERO,
+        };
+        Self { id: header.checksum().into(), ..header }
+    }
+
+    /// The header of the same file with marks at its end.
+    pub fn followed_by(self, marks: &[u8]) -> Self {
+        let header = Self {
+            marks_start: self.file_length,
+            file_length: self.file_length + marks.len() as u64,
+            pages_digest: XxHash3_64::oneshot_with_seed(self.pages_digest.get(), marks).into(),
+            ..self
         };
         Self { id: header.checksum().into(), ..header }
     }
@@ -133,7 +144,7 @@ impl Header {
         let header = Self::read_from_bytes(bytes).map_err(|_| Error::CutOff)?;
         let is_sound = header.id() == header.checksum()
             && header.location_length().unwrap_or(0).max(header.notes_length()) <= MAX_TEXT_BYTES
-            && header.index_start() <= header.file_length()
+            && header.index_start().max(header.marks_start.get()) <= header.file_length()
             && range::is_within(header.range(), Some(range::ANY_HEIGHT));
         is_sound.then_some(header).ok_or_else(damaged)
     }
@@ -162,6 +173,10 @@ impl Header {
 
     pub fn file_length(&self) -> u64 {
         self.file_length.get()
+    }
+
+    pub fn marks_start(&self) -> Option<u64> {
+        Some(self.marks_start.get()).filter(|&start| start > 0)
     }
 
     pub fn range(&self) -> Option<HeightRange> {

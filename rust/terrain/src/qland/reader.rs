@@ -12,7 +12,7 @@ use zerocopy::IntoBytes;
 use super::header::{self, Header};
 use super::index::{Entry, Index, place_in};
 use super::{Description, Error, codec, range};
-use crate::PageKey;
+use crate::{PageKey, Patch};
 
 /// Blocks of the index that are kept: 4 MB, which holds all of a 65,536² map's.
 const CACHED_BLOCKS: usize = 512;
@@ -79,6 +79,13 @@ impl PagedFile {
         decoded
             .filter(|heights| range::is_within(range::of_corners(pyramid, key, heights), entry.range()))
             .ok_or_else(|| Error::damaged_page(key))
+    }
+
+    /// Its paint and its other marks.
+    pub fn read_marks(&self) -> Result<Patch, Error> {
+        let Some(start) = self.header.marks_start() else { return Ok(Patch::default()) };
+        let bytes = self.read(start, (self.header.file_length() - start) as usize)?;
+        Patch::from_stored_marks(&bytes, self.index.pyramid.size()).ok_or_else(|| Error::Damaged("its paint".into()))
     }
 
     /// The range of a full-detail page's [corners](crate::Pyramid::corners), or `None` if they are all holes. It comes

@@ -15,7 +15,7 @@ use super::coarsen::Coarsener;
 use super::header::Header;
 use super::index::{BLOCK_SIDE, Entry, Index};
 use super::{Description, Error, PagedFile, codec, range};
-use crate::{PageKey, Progress};
+use crate::{PageKey, Patch, Progress};
 
 /// Writes a map as a `.qland` file, on all cores. Unless it succeeds, a file that was at `path` stays as it was, and
 /// `read` may draw on that file.
@@ -29,6 +29,18 @@ pub fn write(
     description: &Description,
     precision: f32,
     read: &(dyn Fn(SampleRect) -> Result<Vec<f32>, String> + Sync),
+    progress: &Progress,
+) -> Result<(), Error> {
+    write_marked(path, description, precision, read, &Patch::default(), progress)
+}
+
+/// [`write`], with paint and the other marks after the pages.
+pub fn write_marked(
+    path: &Path,
+    description: &Description,
+    precision: f32,
+    read: &(dyn Fn(SampleRect) -> Result<Vec<f32>, String> + Sync),
+    marks: &Patch,
     progress: &Progress,
 ) -> Result<(), Error> {
     description.check()?;
@@ -55,7 +67,7 @@ pub fn write(
             draft.add(&batch, |key| Ok((coarsener.range(key)?, coarsener.heights(key))))?;
         }
     }
-    draft.finish(path, description)
+    draft.finish(path, description, marks)
 }
 
 /// Other parallel calls get their turn between batches, so each is only a few pages for each worker. The least is a
@@ -171,9 +183,14 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    fn finish(mut self, target: &Path, description: &Description) -> Result<(), Error> {
+    fn finish(mut self, target: &Path, description: &Description, marks: &Patch) -> Result<(), Error> {
         self.flush()?;
-        self.write_at(0, Header::new(description, self.range, self.length, self.digest).as_bytes())?;
+        let mut header = Header::new(description, self.range, self.length, self.digest);
+        if let Some(marks) = marks.to_stored_marks(description.pyramid.size()) {
+            self.write_at(self.length, &marks)?;
+            header = header.followed_by(&marks);
+        }
+        self.write_at(0, header.as_bytes())?;
         self.file.as_file().sync_all()?;
         check_cancelled(self.progress)?;
         self.file.persist(target).map_err(io::Error::from)?;

@@ -3,14 +3,17 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use glam::{DVec2, UVec2};
+use glam::{BVec2, DVec2, UVec2};
 use quadland_cdlod::internal::Ground;
 use quadland_cdlod::{HeightRange, Heightfield, SampleRect};
+use twox_hash::XxHash3_64;
 
 use super::{FaultLog, Formula, Heights, Nature, Refinement, Source, assemble};
+use crate::edit::colors::blended;
 use crate::error::require;
+use crate::lattice::index_in;
 use crate::store::joined;
-use crate::{Change, Error, Lattice, Map, PageKey, Pyramid, Snapshot};
+use crate::{Change, Channel, Error, Lattice, Map, PageKey, Pyramid, Snapshot};
 
 /// Reading goes down the whole chain, on a stack of bounded size.
 const MOST_BASES: usize = 32;
@@ -21,6 +24,8 @@ const MOST_ROUGHNESS: f32 = 16.0;
 /// How one map shows another.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum View {
+    /// All of it, as it is.
+    Same,
     /// These of its samples.
     Crop(SampleRect),
     /// All of it, with smaller cells.
@@ -49,6 +54,7 @@ impl Snapshot {
         );
         let (base_size, pyramid) = (seen.size(), view.pyramid(seen.size())?);
         let (first, step) = match view {
+            View::Same => (DVec2::ZERO, 1.0),
             View::Crop(rect) => (rect.start.as_dvec2(), 1.0),
             View::Refined(refinement) => (DVec2::ZERO, 1.0 / refinement.factor as f32),
         };
@@ -80,6 +86,7 @@ impl View {
     /// The levels and pages of this view of a map of `base_size`, or why there can be none.
     pub fn pyramid(self, base_size: UVec2) -> Result<Pyramid, Error> {
         let size = match self {
+            Self::Same => base_size,
             Self::Crop(rect) => {
                 require!(
                     rect.end.cmple(base_size).all() && rect.size().min_element() >= 2,
@@ -101,6 +108,7 @@ impl View {
     /// A range that holds some of the view's own samples.
     fn range(self, base: &Snapshot, rect: SampleRect) -> Option<HeightRange> {
         match self {
+            Self::Same => base.range_in(rect),
             Self::Crop(crop) => base.range_in(SampleRect::new(crop.start + rect.start, rect.size())),
             Self::Refined(refinement) => Some(refinement.bounds(base.range())),
         }
@@ -109,6 +117,7 @@ impl View {
     /// The samples that some of the base's bear on. They may reach outside the map.
     fn shown(self, rect: SampleRect) -> SampleRect {
         match self {
+            Self::Same => rect,
             Self::Crop(crop) => rect.intersection(crop).relative_to(crop.start),
             Self::Refined(Refinement { factor, .. }) => {
                 let near = rect.grown(Refinement::REACH + 1);
@@ -122,6 +131,12 @@ impl Derived {
     fn is_broken(&self) -> bool {
         self.seen.size() != self.base_size
     }
+
+    /// Its samples that some of the base's bear on.
+    fn shown(&self, rects: Vec<SampleRect>) -> Vec<SampleRect> {
+        let shown = rects.into_iter().map(|rect| self.view.shown(rect).intersection(self.pyramid.rect()));
+        shown.filter(|rect| !rect.is_empty()).collect()
+    }
 }
 
 impl Formula for Derived {
@@ -131,6 +146,7 @@ impl Formula for Derived {
             return self.faults.heights_or_holes(Err(fault), lattice.area());
         }
         match self.view {
+            View::Same => self.seen.read(lattice),
             View::Crop(rect) => self.seen.read(Lattice { first: rect.start + lattice.first, ..lattice }),
             View::Refined(refinement) => {
                 let fault = RefCell::new(None);
@@ -169,7 +185,7 @@ impl Source for Derived {
         let corners = self.pyramid.corners(PageKey::finest(index));
         match self.view {
             _ if self.is_broken() => None,
-            View::Crop(_) => self.view.range(&self.seen, corners),
+            View::Same | View::Crop(_) => self.view.range(&self.seen, corners),
             View::Refined(refinement) => {
                 let cells =
                     SampleRect { start: corners.start / refinement.factor, end: corners.end / refinement.factor + 1 };
@@ -186,22 +202,56 @@ impl Source for Derived {
         Some(self)
     }
 
+    fn has_marks(&self, channel: Channel) -> bool {
+        // The heights between a refined map's original samples were never its base's.
+        let is_shown = channel != Channel::Buried || !matches!(self.view, View::Refined(_));
+        is_shown && !self.is_broken() && self.seen.has_marks(channel)
+    }
+
+    fn marks(&self, channel: Channel, lattice: Lattice) -> Option<Vec<u32>> {
+        match self.view {
+            _ if !self.has_marks(channel) => None,
+            View::Same => self.seen.mark_words(channel, lattice),
+            View::Crop(rect) => self.seen.mark_words(channel, Lattice { first: rect.start + lattice.first, ..lattice }),
+            View::Refined(Refinement { factor, .. }) => enlarged_marks(&self.seen, channel, lattice, factor),
+        }
+    }
+
+    fn marked_areas(&self, channel: Channel) -> Vec<SampleRect> {
+        let areas = if self.has_marks(channel) { self.seen.marked_areas(channel) } else { Vec::new() };
+        self.shown(areas)
+    }
+
+    fn identity(&self) -> Option<u64> {
+        let settings = match self.view {
+            View::Same => return Some(self.seen.identity()),
+            View::Crop(rect) => [0, rect.start.x.into(), rect.start.y.into()],
+            View::Refined(Refinement { factor, roughness, seed }) => [factor.into(), roughness.to_bits().into(), seed],
+        };
+        Some(XxHash3_64::oneshot_with_seed(self.seen.identity(), settings.map(u64::to_le_bytes).as_flattened()))
+    }
+
+    fn mirrored(&self) -> Option<&Snapshot> {
+        (self.view == View::Same && !self.is_broken()).then_some(&self.seen)
+    }
+
     fn base(&self) -> Option<&Map> {
         Some(&self.base)
     }
 
     fn is_behind(&self) -> bool {
-        self.base.snapshot().version() != self.seen.version()
+        let now = self.base.snapshot();
+        now.version() != self.seen.version() || now.cell_size() != self.seen.cell_size()
     }
 
     fn caught_up(&self) -> Option<(Arc<dyn Source>, Vec<SampleRect>)> {
         let seen = self.base.snapshot();
         let all = self.pyramid.rect();
         let (changed, range) = match seen.change_since(Some(self.seen.version())) {
-            Change::Nothing => return None,
+            Change::Nothing if seen.cell_size() == self.seen.cell_size() => return None,
+            Change::Nothing => (Vec::new(), self.range),
             Change::Regions(regions) => {
-                let shown = regions.into_iter().map(|rect| self.view.shown(rect).intersection(all));
-                let changed: Vec<_> = shown.filter(|rect| !rect.is_empty()).collect();
+                let changed = self.shown(regions);
                 let range = changed.iter().map(|&rect| self.view.range(&seen, rect)).fold(self.range, joined);
                 (changed, range)
             }
@@ -209,4 +259,25 @@ impl Source for Derived {
         };
         Some((Arc::new(Self { range, seen, ..self.clone() }), changed))
     }
+}
+
+/// The marks of `base` on a lattice of samples that are `factor` times closer.
+fn enlarged_marks(base: &Snapshot, channel: Channel, lattice: Lattice, factor: u32) -> Option<Vec<u32>> {
+    let first = lattice.first / factor;
+    if lattice.step >= factor {
+        return base.mark_words(channel, Lattice { first, step: lattice.step / factor, ..lattice });
+    }
+    let last = (lattice.last() / factor + 1).min(base.size() - 1);
+    let rect = SampleRect { start: first, end: last + 1 };
+    let words = base.mark_words(channel, Lattice::over(rect))?;
+    let blend = |sample: UVec2| {
+        let corner = |is_far: BVec2| {
+            let at = (sample / factor + UVec2::from(is_far)).min(last);
+            let parts = UVec2::select(is_far, sample % factor, factor - sample % factor);
+            (words[index_in(rect, at)], parts.element_product())
+        };
+        let corners = [BVec2::FALSE, BVec2::new(true, false), BVec2::new(false, true), BVec2::TRUE];
+        blended(channel, corners.map(corner), factor * factor)
+    };
+    Some(lattice.samples().map(blend).collect())
 }

@@ -12,7 +12,7 @@ use quadland_elevation::Location;
 
 use super::{FaultLog, Heights, Nature, Source};
 use crate::qland::{self, Description, PagedFile, ReadSeek};
-use crate::{Error, Map, PAGE_SIDE, PageKey, Progress, Pyramid, Snapshot};
+use crate::{Channel, Error, Lattice, Map, PAGE_SIDE, PageKey, Patch, Progress, Pyramid, Snapshot};
 
 type Open = dyn Fn() -> io::Result<Box<dyn ReadSeek>> + Send + Sync;
 
@@ -23,17 +23,19 @@ pub struct FileSource {
     path: Option<PathBuf>,
     file: RwLock<Arc<PagedFile>>,
     pyramid: Pyramid,
+    marks: Patch,
     /// How many jobs are saving this file's own map over it.
     saves: AtomicUsize,
     faults: FaultLog,
 }
 
 impl FileSource {
-    /// Reads the header. `open` gives a new handle to the file each time.
+    /// Reads the header and the marks. `open` gives a new handle to the file each time.
     pub fn open(open: Arc<Open>, path: Option<PathBuf>, faults: FaultLog) -> Result<Self, qland::Error> {
         let file = open_with(&open)?;
         let (pyramid, path) = (file.description().pyramid, path.and_then(|path| path.canonicalize().ok()));
-        Ok(Self { open, path, file: RwLock::new(Arc::new(file)), pyramid, saves: AtomicUsize::new(0), faults })
+        let marks = file.read_marks()?;
+        Ok(Self { open, path, file: RwLock::new(Arc::new(file)), pyramid, marks, saves: AtomicUsize::new(0), faults })
     }
 
     /// The text that its writer left for its reader.
@@ -93,6 +95,18 @@ impl Source for FileSource {
         });
         self.faults.heights_or_holes(read, self.pyramid.window(key).area())
     }
+
+    fn has_marks(&self, channel: Channel) -> bool {
+        !self.marks[channel].is_empty()
+    }
+
+    fn marks(&self, channel: Channel, lattice: Lattice) -> Option<Vec<u32>> {
+        self.marks.lay_over(channel, lattice, None)
+    }
+
+    fn marked_areas(&self, channel: Channel) -> Vec<SampleRect> {
+        self.marks[channel].areas()
+    }
 }
 
 /// Writes `contents`, a snapshot of `map`, as a `.qland`. If that is the file that `map` reads, it goes on with the new one.
@@ -124,7 +138,8 @@ impl Snapshot {
         let read = |window: SampleRect| {
             self.passing_window((window.start + PAGE_SIDE / 2) / PAGE_SIDE).sound().map_err(|fault| fault.to_string())
         };
-        qland::write(path, &description, precision, &read, progress)
+        let marks = self.all_marks().map_err(|cause| qland::Error::Invalid(cause.to_string()))?;
+        qland::write_marked(path, &description, precision, &read, &marks, progress)
     }
 }
 

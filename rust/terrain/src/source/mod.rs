@@ -18,7 +18,7 @@ use quadland_cdlod::{HeightRange, SampleRect};
 pub use refinement::Refinement;
 
 use crate::lattice::paste;
-use crate::{Error, Lattice, Map, PageKey, Pyramid};
+use crate::{Channel, Error, Lattice, Map, PageKey, Pyramid, Snapshot};
 
 /// Heights row by row, each within [`Heightfield::MAX_HEIGHT`](quadland_cdlod::Heightfield::MAX_HEIGHT) or NaN.
 #[derive(Clone, Debug)]
@@ -39,10 +39,6 @@ impl Heights {
     /// The heights, unless a fault has made holes of some. Whatever is saved must ask for this.
     pub fn sound(self) -> Result<Vec<f32>, Error> {
         self.fault.map_or(Ok(self.values), |fault| Err(Error::Other(fault.to_string())))
-    }
-
-    pub(crate) fn set(&mut self, place: UVec2, width: u32, height: f32) {
-        self.values[place.y as usize * width as usize + place.x as usize] = height;
     }
 }
 
@@ -85,6 +81,31 @@ pub(crate) trait Source: std::any::Any + Send + Sync {
 
     /// Itself, if a few samples cost much less than their page.
     fn as_formula(&self) -> Option<&dyn Formula> {
+        None
+    }
+
+    /// Whether a channel of marks may have any.
+    fn has_marks(&self, _channel: Channel) -> bool {
+        false
+    }
+
+    /// The words of a channel of marks on a lattice, or `None` where there are none.
+    fn marks(&self, _channel: Channel, _lattice: Lattice) -> Option<Vec<u32>> {
+        None
+    }
+
+    /// Rectangles that hold all of a channel's marks.
+    fn marked_areas(&self, _channel: Channel) -> Vec<SampleRect> {
+        Vec::new()
+    }
+
+    /// Its [`Snapshot::identity`], if that must not follow its heights.
+    fn identity(&self) -> Option<u64> {
+        None
+    }
+
+    /// The map that it shows unchanged.
+    fn mirrored(&self) -> Option<&Snapshot> {
         None
     }
 

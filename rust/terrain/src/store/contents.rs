@@ -12,7 +12,7 @@ use super::fetched::FetchedPages;
 use super::journal::Journal;
 use super::snapshot::Pages;
 use super::whole::WholePages;
-use super::{DEFAULT_BUDGET, Edits, Snapshot};
+use super::{DEFAULT_BUDGET, Edits, Patch, Snapshot};
 use crate::lattice::cut;
 use crate::source::Source;
 use crate::{Error, PageKey, Pyramid};
@@ -43,6 +43,7 @@ impl Snapshot {
             None => WholePages::new(self.size(), self.region(self.pyramid.rect())?.sound()?.into())?,
         };
         Ok(Self {
+            marks: self.all_marks()?,
             cell_size: self.cell_size,
             location: self.location,
             ..Self::of_pages(self.pyramid, Pages::Whole(pages))
@@ -66,6 +67,11 @@ impl Snapshot {
         Self { original_range: (now.min < now.max || now != range).then_some(range), ..self }
     }
 
+    /// The contents with these as their [`Self::own_marks`].
+    pub fn with_marks(self, marks: Patch) -> Self {
+        Self { marks, ..self }
+    }
+
     /// Fetched contents with these edits in place of their own, and an empty cache.
     pub fn with_edits(mut self, edits: Edits) -> Self {
         if let Pages::Fetched(pages) = &mut self.pages {
@@ -77,8 +83,19 @@ impl Snapshot {
 
     fn of_pages(pyramid: Pyramid, pages: Pages) -> Self {
         let (journal, cell_size) = (Journal::new(), Vec2::ONE);
-        let (location, original_range, roughness, samples_edited) = Default::default();
-        let contents = Self { pyramid, pages, journal, cell_size, location, original_range, roughness, samples_edited };
+        let (marks, history, location, original_range, roughness, samples_edited) = Default::default();
+        let contents = Self {
+            pyramid,
+            pages,
+            journal,
+            marks,
+            history,
+            cell_size,
+            location,
+            original_range,
+            roughness,
+            samples_edited,
+        };
         let range = contents.range();
         contents.with_original_range(range)
     }

@@ -7,12 +7,13 @@ use quadland_cdlod::{HeightRange, Heightfield, SampleRect};
 
 use super::cache::PageCache;
 use super::journal::{Journal, Stamps};
+use super::sheet::Sheet;
 use super::shelf::Shelf;
 use super::whole::write_share;
-use super::{Edits, PageRef, joined};
+use super::{Edits, PageRef, Patch, joined};
 use crate::lattice::{cut, paste};
 use crate::source::{Heights, Nature, Source};
-use crate::{Lattice, PageKey, Pyramid};
+use crate::{Lattice, PAGE_SIDE, PageKey, Pyramid};
 
 /// The most samples that are worth working out without the rest of their page.
 const FEW_SAMPLES: usize = 1024;
@@ -36,7 +37,7 @@ pub(super) struct FetchedPages {
 
 impl FetchedPages {
     pub fn new(source: Arc<dyn Source>, edits: Edits, budget: u64) -> Self {
-        let (pyramid, nature, range) = (source.pyramid(), source.nature(), joined(source.range(), edits.range()));
+        let (pyramid, nature, range) = (source.pyramid(), source.nature(), joined(source.range(), edits.range));
         let (cache, shelf, source_stamps) = (Arc::new(PageCache::new(budget)), Shelf::default(), Stamps::default());
         Self { source, edits, nature, range, budget, cache, shelf, pyramid, source_stamps }
     }
@@ -70,21 +71,26 @@ impl FetchedPages {
     }
 
     pub fn page_range(&self, index: UVec2) -> Option<HeightRange> {
-        let edited = self.edits.range().filter(|_| self.edits.touch(self.pyramid.corners(PageKey::finest(index))));
+        let edited =
+            self.edits.range.filter(|_| self.edits.sheet.touches(self.pyramid.corners(PageKey::finest(index))));
         joined(self.source.page_range(index), edited)
     }
 
-    /// Whether [`Self::window`] would leave the source alone.
+    /// Whether [`Self::window`] would only have to copy.
     pub fn is_at_hand(&self, key: PageKey) -> bool {
-        self.cached_window(key).is_some()
+        self.cached_window(key).is_some() || self.source.mirrored().is_some_and(|base| base.is_at_hand(key))
     }
 
     /// A page's window with its edits. Pass `keep` if it will be wanted again in this form.
     pub fn window(&self, key: PageKey, keep: bool) -> Heights {
         let mut window = Arc::unwrap_or_clone(self.source_window(key, keep));
-        let width = self.pyramid.window(key).size().x;
+        let width = self.pyramid.window(key).size().x as usize;
         for (lattice, places) in self.pyramid.lattices(key) {
-            self.edits.visit(lattice, |place, height| window.set(places.start + place, width, height));
+            let first = places.start.y as usize * width + places.start.x as usize;
+            let columns = lattice.count.x as usize;
+            self.edits.sheet.visit(lattice, |at, word| {
+                window.values[first + at / columns * width + at % columns] = f32::from_bits(word);
+            });
         }
         window
     }
@@ -108,11 +114,11 @@ impl FetchedPages {
     /// generated world then costs four samples, and not 67,000.
     pub fn few(&self, key: PageKey, lattice: Lattice) -> Option<Heights> {
         let formula = self.source.as_formula().filter(|_| lattice.area() <= FEW_SAMPLES)?;
-        if self.is_at_hand(key) || self.cache.is_missed_often(key) {
+        if self.cached_window(key).is_some() || self.cache.is_missed_often(key) {
             return None;
         }
         let mut heights = formula.read(lattice);
-        self.edits.visit(lattice, |place, height| heights.set(place, lattice.count.x, height));
+        self.edits.lay_over(lattice, &mut heights.values);
         Some(heights)
     }
 
@@ -131,21 +137,47 @@ impl FetchedPages {
             };
             heights.fault = heights.fault.or(fault);
         }
-        self.edits.visit(lattice, |place, height| heights.set(place, lattice.count.x, height));
+        self.edits.lay_over(lattice, &mut heights.values);
         heights
     }
 
     /// Takes heights that have been checked, and fetches nothing.
     pub fn set_region(&mut self, rect: SampleRect, heights: &[f32], journal: &mut Journal) {
         self.edits.write(rect, heights);
-        self.range = joined(self.range, self.edits.range());
+        self.range = joined(self.range, self.edits.range);
+        self.record(rect, journal, |index, field| _ = write_share(field, index, rect, heights));
+    }
+
+    /// Takes heights that have been checked, with the rectangles that hold them. It fetches nothing.
+    pub fn overlay(&mut self, heights: &Sheet, areas: &[SampleRect], journal: &mut Journal) {
+        let unset = heights.filtered(|word| word == Patch::UNSET);
+        self.edits.overlay(heights);
+        self.edits.sheet.erase_through(&unset);
+        self.range = joined(self.range, self.edits.range);
+        if !unset.is_empty() {
+            // Only the source knows those heights, so the pages are left to be fetched again.
+            self.clear_shelf(journal);
+            return areas.iter().for_each(|&rect| journal.record(self.pyramid, rect));
+        }
+        for &rect in areas {
+            self.record(rect, journal, |index, field| {
+                let share = rect.intersection(SampleRect::new(index * PAGE_SIDE, field.size()));
+                let mut merged = field.region(share.relative_to(index * PAGE_SIDE)).expect("the share is on the page");
+                heights.visit(Lattice::over(share), |at, word| merged[at] = f32::from_bits(word));
+                write_share(field, index, share, &merged);
+            });
+        }
+    }
+
+    /// Notes a change to `rect`, which `write` makes in each full-detail page there that is in memory.
+    pub fn record(&mut self, rect: SampleRect, journal: &mut Journal, write: impl Fn(UVec2, &mut Heightfield)) {
         let keys = || self.pyramid.pages_holding(0, rect).samples().map(PageKey::finest);
         let cached = keys().filter_map(|key| Some((key, self.cache.take_field(key, journal.stamps.of(key))?)));
         let cached: Vec<_> = cached.collect();
         journal.record(self.pyramid, rect);
         let write = |key: PageKey, field: &mut Arc<Heightfield>| {
             if !rect.intersection(self.pyramid.corners(key)).is_empty() {
-                write_share(Arc::make_mut(field), key.index, rect, heights);
+                write(key.index, Arc::make_mut(field));
             }
         };
         for (key, mut field) in cached {
@@ -169,7 +201,7 @@ impl FetchedPages {
             journal.record(self.pyramid, rect);
             self.source_stamps.renew(self.pyramid, rect, journal.version.revision);
         }
-        (self.nature, self.range) = (source.nature(), joined(source.range(), self.edits.range()));
+        (self.nature, self.range) = (source.nature(), joined(source.range(), self.edits.range));
         std::mem::replace(&mut self.source, source)
     }
 

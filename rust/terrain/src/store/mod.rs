@@ -4,30 +4,39 @@
 //! reader still has that, copies the pages that it touches.
 
 mod cache;
+mod channel;
 mod contents;
 mod edits;
 mod fetched;
+mod history;
 mod journal;
+mod patch;
 mod ranges;
+mod sheet;
 mod shelf;
 mod snapshot;
 mod whole;
+mod writing;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, PoisonError, RwLock};
 
+pub use channel::{Channel, MOST_LAYERS};
 pub use edits::Edits;
 use fetched::FetchedPages;
 use glam::Vec2;
 use journal::Journal;
 pub use journal::{Change, Version};
-use quadland_cdlod::{Heightfield, SampleRect};
+pub use patch::Patch;
+use quadland_cdlod::Heightfield;
 pub(crate) use ranges::{joined, range_of};
+pub(crate) use sheet::{BLOCK_SIDE, blocks_under, samples_of};
 use snapshot::Pages;
 pub use snapshot::{PageRef, Snapshot};
 
 use crate::Error;
 use crate::error::require;
+use crate::source::Source;
 
 /// The bytes that a new map may spend on pages that can be fetched again.
 pub const DEFAULT_BUDGET: u64 = 256 << 20;
@@ -84,44 +93,10 @@ impl Map {
         Ok(())
     }
 
-    /// Overwrites `rect` with `heights`, row by row, in time that follows its area. An error changes nothing.
-    pub fn set_region(&self, rect: SampleRect, heights: &[f32]) -> Result<(), Error> {
-        self.change(|latest| latest.set_region(rect, heights))
-    }
-
-    /// Writes the region that `stroke` works out from the ground as it is. Returns it, or `None` if `stroke` does.
-    ///
-    /// No lock is held meanwhile, since pages may have to be fetched. If another thread edits the same ground first,
-    /// `stroke` runs again, so neither edit is lost.
-    pub fn brush(
-        &self,
-        stroke: impl Fn(&Snapshot) -> Result<Option<(SampleRect, Vec<f32>)>, Error>,
-    ) -> Result<Option<SampleRect>, Error> {
-        loop {
-            let before = self.snapshot();
-            let (seen, Some((rect, heights))) = (before.version(), stroke(&before)?) else { return Ok(None) };
-            drop(before);
-            let written = self.change(|latest| {
-                let is_undisturbed = match latest.change_since(Some(seen)) {
-                    Change::Nothing => true,
-                    Change::Regions(regions) => regions.iter().all(|other| other.intersection(rect).is_empty()),
-                    Change::Everything => false,
-                };
-                is_undisturbed.then(|| {
-                    latest.original_range = Some(latest.original_range());
-                    latest.set_region(rect, &heights)
-                })
-            });
-            if let Some(written) = written {
-                return written.map(|()| Some(rect));
-            }
-        }
-    }
-
     /// Drops every page that has been fetched, because the source now gives other heights.
     pub(crate) fn fetch_anew(&self) {
         self.change_fetched(|pages, journal| {
-            pages.change_source(Arc::clone(&pages.source), &[pages.source.pyramid().rect()], journal)
+            pages.change_source(Arc::clone(&pages.source), &[pages.source.pyramid().rect()], journal);
         });
     }
 
@@ -134,21 +109,19 @@ impl Map {
         change(Arc::make_mut(&mut self.0.latest.write().unwrap_or_else(PoisonError::into_inner)))
     }
 
-    fn change_fetched<T>(&self, change: impl FnOnce(&mut FetchedPages, &mut Journal) -> T) -> Option<T> {
-        self.change(|latest| match &mut latest.pages {
-            Pages::Fetched(pages) => Some(change(pages, &mut latest.journal)),
-            Pages::Whole(_) => None,
-        })
+    fn change_fetched(&self, change: impl FnOnce(&mut FetchedPages, &mut Journal)) {
+        self.change(|latest| {
+            if let Pages::Fetched(pages) = &mut latest.pages {
+                change(pages, &mut latest.journal);
+            }
+        });
     }
 
     /// Catches up with the map that this one is made from, or makes room on the shelf.
     #[cold]
     fn upkeep(&self) -> Arc<Snapshot> {
         // Dropped after the lock, as it may hold a script's last reference.
-        let _outdated_source = self.change_fetched(|pages, journal| {
-            pages.clear_shelf(journal);
-            pages.source.caught_up().map(|(source, changed)| pages.change_source(source, &changed, journal))
-        });
+        let _outdated_source = self.change(Snapshot::catch_up);
         self.latest()
     }
 }
@@ -160,23 +133,23 @@ impl Snapshot {
         std::iter::successors(base_of(self), move |base| base_of(&base.latest()))
     }
 
-    pub(crate) fn source(&self) -> Option<&dyn crate::source::Source> {
+    pub(crate) fn source(&self) -> Option<&dyn Source> {
         self.fetched().map(|pages| &*pages.source)
     }
 
-    fn set_region(&mut self, rect: SampleRect, heights: &[f32]) -> Result<(), Error> {
-        self.check_region(rect)?;
-        Heightfield::check_heights(rect.size(), heights)?;
-        self.samples_edited += rect.area();
-        if self.samples_edited > (self.pyramid.rect().area() / 16).min(1 << 18) {
-            (self.roughness, self.samples_edited) = Default::default();
+    /// Returns the source that it had, if that was behind.
+    fn catch_up(&mut self) -> Option<Arc<dyn Source>> {
+        let Pages::Fetched(pages) = &mut self.pages else { return None };
+        pages.clear_shelf(&self.journal);
+        let (source, changed) = pages.source.caught_up()?;
+        let outdated = pages.change_source(Arc::clone(&source), &changed, &mut self.journal);
+        if let Some((old, new)) = outdated.mirrored().zip(source.mirrored()) {
+            (self.location, self.original_range) = (new.location.clone(), new.original_range);
+            if self.cell_size == old.cell_size {
+                self.cell_size = new.cell_size;
+            }
         }
-        match &mut self.pages {
-            _ if rect.is_empty() => {}
-            Pages::Whole(pages) => self.journal.record(self.pyramid, pages.set_region(rect, heights)),
-            Pages::Fetched(pages) => pages.set_region(rect, heights, &mut self.journal),
-        }
-        Ok(())
+        Some(outdated)
     }
 }
 

@@ -18,7 +18,7 @@ impl Snapshot {
             Pages::Whole(pages) if !pages.has_holes() => return Some(self.range()),
             Pages::Fetched(pages) => {
                 let nature = pages.nature;
-                let is_known = nature.has_an_exact_range && pages.edits.is_empty();
+                let is_known = nature.has_an_exact_range && pages.edits.sheet.is_empty();
                 if is_known || nature.is_computed || self.pyramid.pages(0).area() > MOST_PAGES {
                     return pages.range;
                 }

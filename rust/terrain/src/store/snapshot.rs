@@ -9,9 +9,10 @@ use quadland_cdlod::{HeightRange, Heightfield, HeightfieldError, SampleRect};
 use quadland_elevation::Location;
 
 use super::fetched::FetchedPages;
+use super::history::History;
 use super::journal::Journal;
 use super::whole::WholePages;
-use super::{Change, Edits, Version};
+use super::{Change, Edits, Patch, Version};
 use crate::draw::Roughness;
 use crate::source::{Heights, Nature, assemble};
 use crate::{Error, Lattice, PAGE_SIDE, PageKey, Pyramid};
@@ -34,6 +35,9 @@ pub struct Snapshot {
     pub(super) pyramid: Pyramid,
     pub(super) pages: Pages,
     pub(super) journal: Journal,
+    /// Every channel but the heights. They lie over those of the source.
+    pub(super) marks: Patch,
+    pub(super) history: History,
     pub(super) cell_size: Vec2,
     pub(super) location: Option<Location>,
     /// `None` for a map that was made flat and has not been sculpted: a script may still be filling it in.
@@ -101,6 +105,20 @@ impl Snapshot {
         seen.map_or(Change::Everything, |seen| self.journal.since(seen, self.pyramid))
     }
 
+    /// The smallest rectangle that holds all that has changed since `seen`.
+    pub fn bounds_of_change(&self, seen: Version) -> Option<SampleRect> {
+        match self.change_since(Some(seen)) {
+            Change::Nothing => None,
+            Change::Regions(regions) => regions.into_iter().reduce(SampleRect::union),
+            Change::Everything => Some(self.pyramid.rect()),
+        }
+    }
+
+    /// The map that it shows unchanged, but for its own edits.
+    pub fn mirrored(&self) -> Option<&Self> {
+        self.source()?.mirrored()
+    }
+
     /// What its source is like.
     #[inline]
     pub fn nature(&self) -> Nature {
@@ -151,9 +169,7 @@ impl Snapshot {
     /// The heights of a lattice inside the map, with NaN for holes.
     pub fn read(&self, lattice: Lattice) -> Heights {
         match &self.pages {
-            Pages::Whole(pages) => {
-                pages.read(lattice, |height, is_hole| if is_hole { f32::NAN } else { height }).into()
-            }
+            Pages::Whole(pages) => pages.read_with_holes(lattice).into(),
             Pages::Fetched(pages) => pages.read(lattice),
         }
     }

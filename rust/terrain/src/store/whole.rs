@@ -73,6 +73,10 @@ impl WholePages {
         changed
     }
 
+    pub fn read_with_holes(&self, lattice: Lattice) -> Vec<f32> {
+        self.read(lattice, |height, is_hole| if is_hole { f32::NAN } else { height })
+    }
+
     /// The heights of a lattice, each passed through `finish` with whether it only stands in for a hole.
     pub fn read(&self, lattice: Lattice, finish: impl Fn(f32, bool) -> f32) -> Vec<f32> {
         let mut heights = vec![0.0; lattice.area()];

@@ -7,17 +7,13 @@ use fastrand::Rng;
 use glam::{DVec2, IVec2, UVec2, Vec2};
 use quadland_cdlod::SampleRect;
 use quadland_terrain::collision::{Coverage, Physics, Recipe, Tiling};
+use quadland_terrain::edit::{Action, Dab, Profile};
 use quadland_terrain::source::{Refinement, View};
 use quadland_terrain::{Change, Edits, Ground, Map, Snapshot};
 
 use crate::maps::*;
 
 const SIZE: UVec2 = UVec2::new(600, 300);
-
-fn all_of(map: &Map) -> Vec<u32> {
-    let map = map.snapshot();
-    bits(&map.region(map.pyramid().rect()).unwrap().values)
-}
 
 fn fill(map: &Map, rect: SampleRect, height: f32) {
     map.set_region(rect, &vec![height; rect.area()]).unwrap();
@@ -64,11 +60,12 @@ fn brushes_on_several_threads_lose_no_stroke() {
     let (kinds, _folder) = every_kind(SIZE, |_| 0.0);
     let rect = SampleRect::new(UVec2::splat(250), UVec2::splat(12));
     for (kind, map) in kinds {
-        let raise =
-            |map: &Snapshot| Ok(Some((rect, map.region(rect)?.values.iter().map(|height| height + 1.0).collect())));
+        let placement = centred(&map.snapshot());
+        let dab = Dab { centre: placement.position_of(DVec2::splat(256.0), 0.0), radius: 12.0, profile: Profile::Hard };
+        let raise = |map: &Snapshot| dab.patch(Action::Raise(1.0), map, &placement);
         thread::scope(|scope| {
             for _ in 0..4 {
-                scope.spawn(|| (0..200).for_each(|_| assert_eq!(map.brush(raise).unwrap(), Some(rect))));
+                scope.spawn(|| (0..200).for_each(|_| assert!(map.edit(raise).unwrap().is_some())));
             }
         });
         assert_eq!(map.snapshot().region(rect).unwrap().values, [800.0; 144], "{kind}");

@@ -1,8 +1,10 @@
 //! Maps in pages, against plain arrays.
 
+mod brushes;
 mod detail;
 mod edits;
 mod gpu;
+mod history;
 mod maps;
 mod queries;
 mod shadows;

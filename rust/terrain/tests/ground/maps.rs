@@ -6,11 +6,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
 use fastrand::Rng;
-use glam::{Affine3A, IVec2, UVec2};
+use glam::{Affine3A, DVec2, IVec2, Mat3, UVec2, Vec2};
 use quadland_cdlod::{HeightRange, SampleRect};
+use quadland_terrain::edit::{Action, Dab, Profile, Road, Stamp, StampMode};
 use quadland_terrain::qland::ReadSeek;
 use quadland_terrain::source::{FaultLog, FileSource, Generator, View};
-use quadland_terrain::{Lattice, Map, Placement, Progress, Snapshot};
+use quadland_terrain::{Channel, Lattice, Map, Placement, Progress, Snapshot};
 use tempfile::TempDir;
 
 pub const LEAST_BUDGET: u64 = 1 << 20;
@@ -99,4 +100,58 @@ pub fn random_rect(random: &mut Rng, size: UVec2, most: u32) -> SampleRect {
 /// Floats in a form that compares bit for bit, with every NaN alike.
 pub fn bits(heights: &[f32]) -> Vec<u32> {
     heights.iter().map(|height| if height.is_nan() { u32::MAX } else { height.to_bits() }).collect()
+}
+
+pub fn all_of(map: &Map) -> Vec<u32> {
+    let map = map.snapshot();
+    bits(&map.region(map.pyramid().rect()).unwrap().values)
+}
+
+pub fn marks_of(map: &Map, channel: Channel) -> Vec<[u8; 4]> {
+    let (map, all) = (map.snapshot(), Lattice::over(map.snapshot().pyramid().rect()));
+    map.marks(channel, all).unwrap_or_else(|| vec![[0; 4]; all.area()])
+}
+
+/// Everything that a map holds for its samples.
+pub fn state_of(map: &Map) -> (Vec<u32>, [Vec<[u8; 4]>; 3]) {
+    (all_of(map), [Channel::Buried, Channel::Paint, Channel::Tint].map(|channel| marks_of(map, channel)))
+}
+
+/// A soft brush at a column, a height and a row.
+pub fn dab(map: &Map, at: [f32; 3], radius: f32, action: Action) {
+    let placement = centred(&map.snapshot());
+    let centre = placement.position_of(Vec2::new(at[0], at[2]).as_dvec2(), at[1]);
+    map.edit(|map| Dab { centre, radius, profile: Profile::Soft }.patch(action, map, &placement)).unwrap();
+}
+
+/// Any kind of edit, somewhere in `area`.
+pub fn random_edit(map: &Map, random: &mut Rng, area: SampleRect) {
+    let placement = centred(&map.snapshot());
+    let mut spot = || {
+        let at = area.start.as_dvec2() + area.size().as_dvec2() * DVec2::new(random.f64(), random.f64());
+        placement.position_of(at, random.f32() * 60.0)
+    };
+    let (points, radius, strength) = ([spot(), spot(), spot()], 1.0 + random.f32() * 30.0, random.f32());
+    let layer = random.bool().then(|| random.u8(..32));
+    let actions = [
+        Action::Raise(strength * 9.0 - 4.0),
+        Action::Flatten { strength },
+        Action::Smooth(strength),
+        Action::Hole(true),
+        Action::Hole(false),
+        Action::Paint { layer, strength },
+        Action::Paint { layer: Some(random.u8(..4)), strength },
+        Action::Tint { color: [random.u8(..), 200, 0], strength },
+    ];
+    let profile = [Profile::Soft, Profile::Hard, Profile::Rough][random.usize(..3)];
+    let mode = [StampMode::Add, StampMode::Max, StampMode::Min, StampMode::Replace][random.usize(..4)];
+    let turn = Mat3::from_cols_array(&[0.8, 0.0, 0.6, 0.0, strength, 0.0, -0.9, 0.0, 1.2]);
+    let (shape, choice) = (whole(UVec2::new(20, 30), |at| (at.x * at.y) as f32 / 16.0).snapshot(), random.usize(..10));
+    let edited = map.edit(|map| match choice {
+        8 => Road { points: &points, width: radius / 3.0, falloff: strength * 8.0, layer }.patch(map, &placement),
+        9 => Stamp { shape: &shape, transform: Affine3A::from_mat3_translation(turn, points[0]), mode }
+            .patch(map, &placement),
+        _ => Dab { centre: points[0], radius, profile }.patch(actions[choice], map, &placement),
+    });
+    edited.unwrap();
 }

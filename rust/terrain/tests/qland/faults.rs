@@ -60,15 +60,17 @@ fn a_newer_version_is_named_whatever_follows_it() {
 }
 
 #[test]
-fn other_channels_are_passed_over() {
+fn damaged_marks_are_an_error_and_leave_the_heights_alone() {
     let map = map();
     let mut bytes = map.to_bytes(0.0);
     let length = bytes.len() as u64;
     bytes.extend(b"paint");
-    put(&mut bytes, OTHER_CHANNELS, &length.to_le_bytes());
+    put(&mut bytes, MARKS_START, &length.to_le_bytes());
     put(&mut bytes, FILE_LENGTH, &(length + 5).to_le_bytes());
     seal_header(&mut bytes);
-    map.assert_is_in(&open_bytes(&bytes).unwrap());
+    let file = open_bytes(&bytes).unwrap();
+    assert!(matches!(file.read_marks(), Err(Error::Damaged(_))));
+    map.assert_is_in(&file);
 }
 
 #[test]

@@ -10,7 +10,7 @@ pub const SIZE: usize = 24;
 pub const CELL_SIZE: usize = 32;
 pub const RANGE: usize = 40;
 pub const NOTES_LENGTH: usize = 52;
-pub const OTHER_CHANNELS: usize = 72;
+pub const MARKS_START: usize = 72;
 const ID: usize = 80;
 pub const HEADER_BYTES: usize = 88;
 

@@ -1,56 +1,17 @@
-//! Sculpting the ground, and taking its triangles away.
+//! Taking the ground's triangles away.
 
-use glam::{Vec3, Vec3Swizzles};
 use godot::classes::ArrayMesh;
 use godot::prelude::*;
-use quadland_terrain::{Error, draw};
+use quadland_terrain::draw;
 
 use crate::convert::{ToEngine, ToGlam};
 use crate::error::{Checked, attempt, require};
-use crate::heightmap::CdlodHeightmap;
 use crate::terrain::CdlodTerrain;
 use crate::terrain::mesh::{MAX_QUADS, array_mesh};
 use crate::terrain::registry::{Ground, NO_MAP, ask};
 
 #[godot_api(secondary)]
 impl CdlodTerrain {
-    /// Raises the ground by `amount` at `position`, fading smoothly to nothing `radius` away, measured level. A negative
-    /// amount digs. Both are in global units, and holes stay holes. A radius under one cell gives a warning, once
-    /// for each map.
-    ///
-    /// It edits [member heightmap], which emits `changed`, so it reaches every terrain that uses the map. Queries see it at
-    /// once, and drawing and collision at their next frame.
-    #[func(gd_self)]
-    fn sculpt(this: Gd<Self>, position: Vector3, radius: f32, amount: f32) {
-        let edited = attempt("CdlodTerrain.sculpt", || {
-            require!(position.is_finite(), "position is {position}; it must be finite");
-            require!(radius > 0.0 && radius.is_finite(), "radius is {radius}; it must be positive and finite");
-            require!(amount.is_finite(), "amount is {amount}; it must be finite");
-            let (ground, map) = Ground::and_map_of(&this).ok_or(NO_MAP)?;
-            require!(ground.height_scale != 0.0, "height_scale is 0; no edit can move the ground until it is not");
-            let (position, reach) = (position.glam(), Vec3::splat(radius));
-            let edited = ground.map.brush(|map| {
-                let Some(surface) = ground.placement(map).surface(map) else { return Ok(None) };
-                map.check_area(surface.cells_under(position - reach, position + reach))?;
-                Ok(surface.sculpted(position, radius, amount))
-            });
-            let edited = edited.map_err(|cause| match cause {
-                Error::Area(..) => format!("radius is {radius}, so {cause}"),
-                _ => format!("amount is {amount:e}, and then {cause}"),
-            })?;
-            let placement = ground.placement(&ground.map.snapshot());
-            Ok(edited.map(|_| (map, (placement.node_scale().xz() * placement.frame.cell_size).max_element())))
-        });
-        let Some((map, cell_width)) = edited.flatten() else { return };
-        if radius < cell_width && map.bind().is_first_warning("small brush") {
-            godot_warn!(
-                "CdlodTerrain.sculpt: radius is {radius}, under one cell of {cell_width}, so it moves few samples or \
-                 none. For finer cells, use heightmap.refined()."
-            );
-        }
-        CdlodHeightmap::announce_edit(map);
-    }
-
     /// Returns the full-detail triangles that reach into `area`, as three global points each, with holes left open.
     /// They are ready for [method NavigationMeshSourceGeometryData3D.add_faces]. Any thread may call it.
     #[func(gd_self)]
