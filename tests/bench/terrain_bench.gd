@@ -136,8 +136,7 @@ func _add_terrain(side: int) -> CdlodTerrain:
 
 func _loaded(terrain: CdlodTerrain) -> void:
 	await _drawn_frames(1)
-	while terrain.is_loading():
-		await _drawn_frames(1)
+	await until_loaded(terrain)
 
 
 ## `offset.y` is the height over the ground. The camera heads along (+x, -z).

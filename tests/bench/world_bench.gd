@@ -150,8 +150,8 @@ func _fly(world: String, map: CdlodHeightmap) -> void:
 		_camera.position = Vector3(column - terrain.origin_cell.x, 0, 0)
 		_camera.position.y = terrain.get_height(_camera.position) + 30.0
 		_camera.rotation.y = PI / 2.0 * (-1.0 if flown < 60_000 else 1.0)
-		while flown == 0 and terrain.is_loading():
-			await frames()
+		if flown == 0:
+			await until_loaded(terrain)
 		await RenderingServer.frame_post_draw
 		times.append(terrain.get_stats().update_usec)
 		if flown % 1000 == 0:

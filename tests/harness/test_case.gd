@@ -59,6 +59,12 @@ func physics_frames(count := 1) -> void:
 		await get_tree().physics_frame
 
 
+## Waits until a terrain draws all the pages that it wants. The first release has none to wait for.
+static func until_loaded(terrain: Node) -> void:
+	while terrain.has_method("is_loading") and terrain.call("is_loading"):
+		await terrain.get_tree().process_frame
+
+
 ## Loads afresh. `load_threaded_request` would do, but now and then the engine leaks its token, whatever the resource.
 func load_on_a_thread(path: String) -> Resource:
 	var thread := Thread.new()

@@ -19,8 +19,7 @@ func test_the_sign_shows_while_loading_and_a_new_origin_moves_no_pixel():
 	world.traveller.mode = world.Traveller.Mode.FLYING
 	await frames(2)
 	check(world.get_node("LoadingSign").visible)
-	while world.terrain.is_loading():
-		await frames()
+	await until_loaded(world.terrain)
 	# New pages ease in.
 	await get_tree().create_timer(1.0).timeout
 	var before = await capture(viewport)

@@ -41,8 +41,7 @@ static func worst_error(stage: Stage, eye: Vector3, mutation := []) -> float:
 		terrain.material = Stage.material_of(READ_BACK, mutation)
 	terrain.material.set_shader_parameter("side", side)
 	terrain.material.set_shader_parameter("picture_size", Vector2(stage.size))
-	while terrain.is_loading():
-		await stage.picture()
+	await TestCase.until_loaded(terrain)
 	var image: Image = await stage.picture()
 
 	var worst := 0.0

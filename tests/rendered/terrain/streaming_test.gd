@@ -95,8 +95,7 @@ func test_the_picture_stands_still_when_the_origin_floats_millions_of_cells_out(
 	terrain.origin_cell += Vector2i(37, -101)
 	var moved: Image = await _stage.picture()
 	_stage.camera.position -= Vector3(37.0, 0.0, -101.0)
-	while terrain.is_loading():
-		await frames()
+	await until_loaded(terrain)
 	var after: Image = await _stage.picture()
 	check(before.compute_image_metrics(moved, false).mean > 3.0, "sliding the map alone shows")
 	check_near(before.compute_image_metrics(after, false).mean, 0.0, 0.3)

@@ -56,8 +56,7 @@ func _edit_usec(terrain: CdlodTerrain) -> float:
 	viewport.add_child(camera)
 	viewport.add_child(terrain)
 	add_child(viewport)
-	while terrain.has_method("is_loading") and terrain.call("is_loading"):
-		await frames()
+	await until_loaded(terrain)
 	var area := Rect2i(2100, 2100, 32, 32)
 	var heights := terrain.heightmap.get_region(area)
 	var times: Array[float] = []
