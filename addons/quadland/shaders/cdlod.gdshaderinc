@@ -222,6 +222,9 @@ vec2 _cdlod_near_slope(vec4 spot) {
 			dot(rises, vec3(before.x, 1.0 - before.x - after.x, after.x)));
 }
 
+// A shader of particles may not even define a function that takes derivatives.
+#ifndef _CDLOD_NOTHING_BY_PIXEL
+
 // How many cells wide a pixel is. At a glancing angle it leans towards the longer side, to blur rather than shimmer.
 float _cdlod_footprint(vec2 place) {
 	vec2 sides = vec2(length(dFdx(place)), length(dFdy(place)));
@@ -283,6 +286,8 @@ float cdlod_place_hollowness(vec2 place, float radius) {
 float cdlod_hollowness(vec2 uv, float radius) {
 	return cdlod_place_hollowness(_cdlod_uv_place(uv), radius);
 }
+
+#endif
 
 // For `fragment`: whether the full-detail triangle at a place has a missing corner. On a map with holes the terrain defines
 // CDLOD_HOLES, so that other maps are spared the cost of `discard`.

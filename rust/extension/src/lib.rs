@@ -33,6 +33,7 @@ fn stop(stage: InitStage) {
         quadland_cdlod::stop_workers();
         job::release_all();
         heightmap::remove_loader();
+        terrain::navigation::remove_parser();
         terrain::release_meshes();
     }
 }

@@ -1,10 +1,12 @@
 //! The terrain node, as scripts see it. It holds the properties and owns the parts; `parts` hands each its settings.
 
+mod bound_materials;
 mod changes;
 mod collider;
 mod drawing;
 mod listener;
 mod mesh;
+pub mod navigation;
 mod nodes;
 mod parts;
 mod registry;
@@ -12,6 +14,7 @@ mod surface;
 mod viewers;
 mod warnings;
 
+use bound_materials::BoundMaterials;
 use changes::ChangeWatch;
 use collider::Collision;
 use drawing::Drawing;
@@ -147,12 +150,20 @@ pub struct CdlodTerrain {
     #[export]
     #[var(set)]
     physics_material: Option<Gd<PhysicsMaterial>>,
+    /// Whether the engine's navigation bakes see the ground, as they see a mesh: put the terrain under the
+    /// [NavigationRegion3D], or in its mesh's source group. A bake takes the ground in its
+    /// [member NavigationMesh.filter_baking_aabb], or else all of it, and at most 4,194,304 cells. Unless it parses only
+    /// mesh instances, its collision mask must hold one of [member collision_layer].
+    #[export]
+    #[var(set)]
+    navigation_enabled: bool,
 
     /// The heights of `heightmap`, at hand without binding it.
     map: Option<Map>,
     entry: Entry,
     changes: ChangeWatch,
     collision: Collision,
+    bound_materials: BoundMaterials,
     drawing: Drawing,
     base: Base<Node3D>,
 }
@@ -430,6 +441,15 @@ impl CdlodTerrain {
     fn set_physics_material(&mut self, physics_material: Option<Gd<PhysicsMaterial>>) {
         let replaced = std::mem::replace(&mut self.physics_material, physics_material);
         self.let_go(replaced);
+    }
+
+    /// Sets [member navigation_enabled].
+    #[func]
+    fn set_navigation_enabled(&mut self, enabled: bool) {
+        self.navigation_enabled = enabled;
+        if enabled {
+            navigation::add_parser();
+        }
     }
 }
 

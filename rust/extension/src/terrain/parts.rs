@@ -145,6 +145,7 @@ impl CdlodTerrain {
     pub(super) fn update_drawing(&mut self) {
         let start = Instant::now();
         let news = self.drawing.update(&self.draw_settings(), start);
+        self.bound_materials.follow(&self.drawing);
         if news.is_map_changed {
             self.refresh_warnings();
         }
@@ -215,6 +216,7 @@ impl CdlodTerrain {
             viewers,
             eyes,
             material: self.material.clone(),
+            has_bound_materials: !self.bound_materials.is_empty(),
             layers: self.render_layers as u32,
             cast_shadow: ShadowCastingSetting::from_ord(self.cast_shadow as i32),
             debug_view: self.debug_view,

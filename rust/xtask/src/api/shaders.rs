@@ -11,7 +11,9 @@ pub fn snapshot() -> Result<Vec<String>> {
     let (folder, manual) = (workspace::path(addon::FOLDER).join("shaders"), workspace::manual()?);
     let mut lines = Vec::new();
     for file in files::list(&folder)?.iter().filter(|file| manual.contains(*file)) {
-        let mut declarations = public_in(&code_of(&folder, file)?);
+        // An include promises nothing on behalf of another that has a list of its own.
+        let is_part = |included: &str| !(file.ends_with(".gdshaderinc") && manual.contains(included));
+        let mut declarations = public_in(&code_of(&folder, file, &is_part)?);
         // Nothing can include a whole shader, and so nothing can call its functions.
         declarations.retain(|declaration| file.ends_with(".gdshaderinc") || declaration.starts_with("uniform "));
         lines.extend(declarations.iter().map(|declaration| format!("{file}: {declaration}")));
@@ -19,13 +21,15 @@ pub fn snapshot() -> Result<Vec<String>> {
     Ok(lines)
 }
 
-/// A file with all that it includes, less the comments and the preprocessor's lines.
-fn code_of(folder: &Path, file: &str) -> Result<String> {
+/// A file with the includes that are part of it, less the comments and the preprocessor's lines.
+fn code_of(folder: &Path, file: &str, is_part: &dyn Fn(&str) -> bool) -> Result<String> {
     let mut code = String::new();
     for line in files::read(&folder.join(file))?.lines().map(str::trim) {
         if let Some(path) = line.strip_prefix("#include") {
-            code +=
-                &code_of(folder, path.trim_matches([' ', '"']).trim_start_matches("res://addons/quadland/shaders/"))?;
+            let included = path.trim_matches([' ', '"']).trim_start_matches("res://addons/quadland/shaders/");
+            if is_part(included) {
+                code += &code_of(folder, included, is_part)?;
+            }
         } else if !line.starts_with('#') {
             code.extend([line.split("//").next().unwrap_or_default(), " "]);
         }

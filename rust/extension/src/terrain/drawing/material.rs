@@ -67,6 +67,10 @@ impl PrivateMaterial {
         self.recipe.take()
     }
 
+    pub fn get(&self, name: &str) -> Option<&Variant> {
+        self.uniforms.get(name).map(|(_, value)| value)
+    }
+
     /// Sets one of the terrain's own uniforms, unless it has that value already.
     pub fn set(&mut self, name: &'static str, value: impl ToGodot) {
         let value = value.to_variant();

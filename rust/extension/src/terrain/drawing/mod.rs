@@ -38,6 +38,8 @@ pub struct DrawSettings {
     pub viewers: Viewers,
     pub eyes: Vec<Eye>,
     pub material: Option<Gd<ShaderMaterial>>,
+    /// Other materials read the pages, so those follow the map even while the node is hidden.
+    pub has_bound_materials: bool,
     pub layers: u32,
     pub cast_shadow: ShadowCastingSetting,
     /// 0 is none.
@@ -104,6 +106,11 @@ impl Drawing {
         self.gpu.as_mut()?.renderer.material.release()
     }
 
+    /// The value that the shader has for one of the terrain's own uniforms.
+    pub fn uniform(&self, name: &str) -> Option<&Variant> {
+        self.gpu.as_ref()?.renderer.material.get(name)
+    }
+
     pub fn stats(&self) -> VarDictionary {
         vdict! {
             "patches" => self.plan.seen_count() as i64,
@@ -119,7 +126,8 @@ impl Drawing {
     pub fn update(&mut self, settings: &DrawSettings, start: Instant) -> News {
         let was_loading = std::mem::take(&mut self.is_loading);
         let mut is_map_changed = false;
-        match (&settings.map, self.scenario.filter(|_| settings.node.is_visible_in_tree())) {
+        let is_wanted = settings.has_bound_materials && self.is_live() || settings.node.is_visible_in_tree();
+        match (&settings.map, self.scenario.filter(|_| is_wanted)) {
             (Some(map), Some(scenario)) => {
                 let map = map.snapshot();
                 is_map_changed = self.seen.replace(map.version()) != Some(map.version());
@@ -200,6 +208,9 @@ impl Drawing {
             debug_view: settings.debug_view,
         };
         let bounds = renderer.place(map, &placement);
+        if !settings.node.is_visible_in_tree() {
+            return self.withdraw();
+        }
         renderer.show(&self.plan, &view, &placement.frame, bounds, appearance, has_moved_ground);
     }
 }

@@ -101,6 +101,9 @@ impl Renderer {
         self.material.set("cdlod_cells", frame.cells.as_ivec2().engine());
         self.material.set("cdlod_origin_cell", frame.origin_cell.engine());
         self.material.set("_cdlod_anchor", frame.anchor().engine());
+        let to_local = placement.transform.matrix3.inverse().to_cols_array_2d().map(Vector3::from_array);
+        self.material.set("_cdlod_to_local", Basis::from_cols(to_local[0], to_local[1], to_local[2]));
+        self.material.set("_cdlod_position", Vector3::from_array(placement.transform.translation.into()));
         self.material.set("cdlod_scale", frame.scale().engine());
         self.material.set("cdlod_height_range", Vector2::new(bounds.position.y, bounds.end().y));
         self.material.set("_cdlod_original_range", Vector2::new(ends.min_element(), ends.max_element()));
