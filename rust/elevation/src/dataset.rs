@@ -1,6 +1,6 @@
 //! A file whose header has been read, and whose samples can now be decoded.
 
-use std::io::BufReader;
+use std::io::{BufReader, Seek};
 
 use glam::UVec2;
 
@@ -8,9 +8,11 @@ use crate::Source;
 use crate::description::Description;
 use crate::error::{Error, Result};
 use crate::formats::{self, Access, Context, Decoder, Header, Mask, Values};
+use crate::grid::Grid;
 use crate::options::{Encoding, Options};
 use crate::pixels::{Conversion, Units};
 use crate::place::{Frame, System};
+use crate::scratch::{BAND_SAMPLES, Scratch};
 use crate::window::Window;
 
 const SWEEP_BUFFER: usize = 32 << 10;
@@ -60,6 +62,21 @@ impl Dataset {
 
     pub fn decode_all(&self, source: &mut dyn Source) -> Result<Vec<f32>> {
         self.decode(source, &Window::rect(UVec2::ZERO, self.size))
+    }
+
+    pub fn is_worth_unpacking(&self) -> bool {
+        self.decoder.stream().is_some() && self.size.as_u64vec2().element_product() > BAND_SAMPLES as u64
+    }
+
+    /// Decodes all of a file that [is worth it](Self::is_worth_unpacking).
+    pub fn unpack(&self, source: &mut dyn Source, scratch: &Scratch) -> Result<()> {
+        let stream = self.decoder.stream().expect("only a format that streams is worth unpacking");
+        let mut input = BufReader::with_capacity(SWEEP_BUFFER, source);
+        input.rewind()?;
+        Grid::fill_scratch(scratch, |grid| {
+            stream(&mut input, &self.conversion, grid)?;
+            self.mask.iter().try_for_each(|mask| mask.apply(&Window::rect(UVec2::ZERO, self.size), grid))
+        })
     }
 }
 

@@ -14,6 +14,9 @@ pub enum Error {
     /// The system could not read the file.
     #[error("{0}")]
     Io(io::Error),
+    /// The temporary file that holds a large file's heights could not be written or read.
+    #[error("its heights cannot be kept in a temporary file: {0}")]
+    Scratch(io::Error),
     /// The file has no bytes.
     #[error("the file is empty")]
     Empty,

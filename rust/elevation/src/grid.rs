@@ -3,6 +3,7 @@
 use glam::{BVec2, UVec2};
 
 use crate::error::{Error, Result};
+use crate::scratch::{Bands, Scratch};
 use crate::window::Window;
 use crate::{MAX_SAMPLES, MAX_SIDE};
 
@@ -12,6 +13,8 @@ pub(crate) struct Grid {
     pub rows: usize,
     /// Grows as rows are reached, so a short file that claims to be vast touches little memory.
     heights: Vec<f32>,
+    /// If there are any, `heights` holds only one.
+    bands: Option<Bands>,
 }
 
 impl Grid {
@@ -38,10 +41,25 @@ impl Grid {
     pub fn reserve(columns: usize, rows: usize) -> Result<Self> {
         let mut heights = Vec::new();
         heights.try_reserve_exact(columns * rows).map_err(|_| Error::OutOfMemory(columns as u64, rows as u64))?;
-        Ok(Self { columns, rows, heights })
+        Ok(Self { columns, rows, heights, bands: None })
+    }
+
+    /// Has `fill` write a grid that lies in a file.
+    pub fn fill_scratch(scratch: &Scratch, fill: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let (bands, [columns, rows]) = (Bands::new(scratch.clone()), scratch.size.as_usizevec2().to_array());
+        let heights = Self::reserve(columns, bands.rows())?.heights;
+        let mut grid = Self { columns, rows, heights, bands: Some(bands) };
+        fill(&mut grid)?;
+        grid.bands.map_or(Ok(()), |bands| bands.finish(&mut grid.heights)).map_err(Error::Scratch)
+    }
+
+    /// Refuses a file whose header no longer has the size that it was opened with.
+    pub fn expect_size(&self, size: UVec2) -> Result<()> {
+        if size.as_usizevec2().to_array() == [self.columns, self.rows] { Ok(()) } else { Err(Error::Changed) }
     }
 
     pub fn row_mut(&mut self, row: usize) -> &mut [f32] {
+        let row = self.bands.as_mut().map_or(row, |bands| bands.turn_to(row, &mut self.heights));
         let end = (row + 1) * self.columns;
         if self.heights.len() < end {
             self.heights.resize(end, f32::NAN);

@@ -21,6 +21,8 @@ mod cache;
 mod dataset;
 mod description;
 mod error;
+#[doc(hidden)]
+pub mod export;
 mod files;
 mod fill;
 mod formats;
@@ -30,6 +32,7 @@ mod pixels;
 mod place;
 mod raster;
 mod sample;
+mod scratch;
 mod sidecars;
 mod window;
 

@@ -9,6 +9,7 @@ pub mod collision;
 pub mod draw;
 pub mod edit;
 mod error;
+mod export;
 mod jobs;
 mod lattice;
 mod placement;

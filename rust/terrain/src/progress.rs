@@ -7,6 +7,8 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 pub struct Progress {
     /// The bits of an `f32` that is not negative, which sort as it does.
     done: AtomicU32,
+    /// The same for the part that earlier stages have done.
+    before: AtomicU32,
     is_cancelled: AtomicBool,
 }
 
@@ -16,9 +18,15 @@ impl Progress {
         f32::from_bits(self.done.load(Ordering::Relaxed))
     }
 
-    /// Says that at least this part is done.
+    /// Says that at least this part of the stage is done.
     pub fn reach(&self, done: f32) {
-        self.done.fetch_max(done.clamp(0.0, 1.0).to_bits(), Ordering::Relaxed);
+        let before = f32::from_bits(self.before.load(Ordering::Relaxed));
+        self.done.fetch_max((before + (1.0 - before) * done.clamp(0.0, 1.0)).to_bits(), Ordering::Relaxed);
+    }
+
+    /// Starts a stage that does all the rest.
+    pub fn start_stage(&self) {
+        self.before.store(self.done.load(Ordering::Relaxed), Ordering::Relaxed);
     }
 
     /// Asks the job to stop.

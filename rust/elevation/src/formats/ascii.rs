@@ -5,7 +5,7 @@ use std::io::Read;
 use glam::{DVec2, UVec2};
 
 use super::words::Words;
-use super::{Context, Header, Input, USUAL_NODATA, Values, Whole};
+use super::{Context, Header, Input, Streamed, USUAL_NODATA, Values};
 use crate::description::Description;
 use crate::error::{Error, Result};
 use crate::grid::Grid;
@@ -38,19 +38,21 @@ pub(super) fn has_signature(head: &[u8]) -> bool {
 pub(super) fn open(input: &mut Input, length: u64, context: &Context) -> Result<Header> {
     require_grey(context.options.encoding)?;
     let keys = Keys::read(&mut Words::new(input))?;
-    let size = keys.size()?;
+    let size = context.check_size(count(keys.columns, "ncols")?, count(keys.rows, "nrows")?)?;
     if length < size.as_u64vec2().element_product() {
-        return Err(Error::CutOff);
+        // An absurd size says more than the heights that are missing.
+        return Grid::check_size(size.x.into(), size.y.into()).and(Err(Error::CutOff));
     }
     let nodata = keys.nodata.or(Some(USUAL_NODATA));
     let description = Description { frame: keys.frame(size)?, nodata, ..Description::default() };
-    Ok(Header::new(size, Values::Heights, description, Whole(decode)))
+    Ok(Header::new(size, Values::Heights, description, Streamed(decode)))
 }
 
-fn decode(input: &mut Input, conversion: &Conversion) -> Result<Grid> {
+fn decode(input: &mut Input, conversion: &Conversion, grid: &mut Grid) -> Result<()> {
     let mut words = Words::new(input);
-    let [columns, rows] = Keys::read(&mut words)?.size()?.to_array();
-    let mut grid = Grid::new(columns.into(), rows.into())?;
+    let keys = Keys::read(&mut words)?;
+    let [columns, rows] = [keys.columns, keys.rows].map(|count| count.unwrap_or(0.0) as u32);
+    grid.expect_size(UVec2::new(columns, rows))?;
     for row in 0..grid.rows {
         for height in grid.row_mut(row) {
             *height = conversion.height(number(&words, "is not a number")?);
@@ -58,7 +60,7 @@ fn decode(input: &mut Input, conversion: &Conversion) -> Result<Grid> {
         }
     }
     if words.word().is_empty() {
-        Ok(grid)
+        Ok(())
     } else {
         Err(words.complain(&format!("comes after the last of the {columns} x {rows} heights that the header promises")))
     }
@@ -96,10 +98,6 @@ impl Keys {
             b"nodata_value" | b"nodata" => &mut self.nodata,
             _ => return None,
         })
-    }
-
-    fn size(&self) -> Result<UVec2> {
-        Grid::check_size(count(self.columns, "ncols")?, count(self.rows, "nrows")?)
     }
 
     fn frame(&self, size: UVec2) -> Result<Option<Frame>> {

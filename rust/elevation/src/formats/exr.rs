@@ -6,8 +6,9 @@ use exr::math::Vec2;
 use exr::meta::BlockDescription;
 use exr::meta::attribute::{self, ChannelList};
 use exr::meta::header::Header as Part;
+use glam::UVec2;
 
-use super::{Context, Header, Input, Values, Whole};
+use super::{Context, Header, Input, Streamed, Values};
 use crate::description::Description;
 use crate::error::{Error, Result};
 use crate::grid::Grid;
@@ -19,7 +20,7 @@ pub(super) fn open(input: &mut Input, context: &Context) -> Result<Header> {
     let reader = exr::block::read(input, false).map_err(explain)?;
     let Vec2(columns, rows) = reader.headers()[find_heights(reader.headers())?.0].layer_size;
     let size = Grid::check_size(columns as u64, rows as u64)?;
-    Ok(Header::new(size, Values::Heights, Description::default(), Whole(decode)))
+    Ok(Header::new(size, Values::Heights, Description::default(), Streamed(decode)))
 }
 
 /// The index of the part that holds the heights, and of its channels that do.
@@ -29,12 +30,12 @@ fn find_heights(parts: &[Part]) -> Result<(usize, Vec<usize>)> {
     found.ok_or_else(|| Error::Unsupported("an EXR with several channels, none of them named Y or R,".to_owned()))
 }
 
-fn decode(input: &mut Input, conversion: &Conversion) -> Result<Grid> {
+fn decode(input: &mut Input, conversion: &Conversion, grid: &mut Grid) -> Result<()> {
     let reader = exr::block::read(input, false).map_err(explain)?;
     let (part, wanted) = find_heights(reader.headers())?;
     let (size, channels) = (reader.headers()[part].layer_size, reader.headers()[part].channels.clone());
 
-    let mut grid = Grid::new(size.x() as u64, size.y() as u64)?;
+    grid.expect_size(UVec2::new(size.x() as u32, size.y() as u32))?;
     let full_detail = reader.filter_chunks(false, |_, _, block| block.layer == part && block.level == Vec2(0, 0));
     let mut samples_read = 0;
     for block in full_detail.map_err(explain)?.sequential_decompressor(true) {
@@ -43,10 +44,10 @@ fn decode(input: &mut Input, conversion: &Conversion) -> Result<Grid> {
         if block.index.layer != part || end.x() > size.x() || end.y() > size.y() {
             return Err(Error::damaged("a block lies outside the picture"));
         }
-        copy_block(&block, &channels, &wanted, conversion, &mut grid)?;
+        copy_block(&block, &channels, &wanted, conversion, grid)?;
         samples_read += block.index.pixel_size.area();
     }
-    if samples_read == size.area() { Ok(grid) } else { Err(Error::damaged("its blocks do not cover the picture")) }
+    if samples_read == size.area() { Ok(()) } else { Err(Error::damaged("its blocks do not cover the picture")) }
 }
 
 fn check_header(header: &Part) -> Result<()> {

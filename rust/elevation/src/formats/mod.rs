@@ -20,7 +20,7 @@ use std::io::{BufReader, Read, Seek, SeekFrom};
 
 use glam::UVec2;
 
-pub(crate) use self::tiff::Mask;
+pub(crate) use self::tiff::{Mask, keys as geo_keys};
 use crate::description::Description;
 use crate::error::{Error, Result};
 use crate::files::{extension, without_extension};
@@ -87,7 +87,14 @@ pub(crate) trait Decoder: Send + Sync {
 
     /// `input` may stand anywhere in the file.
     fn decode(&self, input: &mut Input, conversion: &Conversion, window: &Window) -> Result<Grid>;
+
+    fn stream(&self) -> Option<Stream> {
+        None
+    }
 }
+
+/// Fills in a whole grid from the start of a file, nearly in the order of its rows, with little memory of its own.
+pub(crate) type Stream = fn(&mut Input, &Conversion, &mut Grid) -> Result<()>;
 
 /// The decoder of a format that can only be read from its start.
 struct Whole<F>(F);
@@ -100,6 +107,25 @@ impl<F: Fn(&mut Input, &Conversion) -> Result<Grid> + Send + Sync> Decoder for W
     fn decode(&self, input: &mut Input, conversion: &Conversion, _: &Window) -> Result<Grid> {
         input.rewind()?;
         self.0(input, conversion)
+    }
+}
+
+/// The same for a format that needs no more than a few rows at a time.
+struct Streamed(Stream);
+
+impl Decoder for Streamed {
+    fn access(&self) -> Access {
+        Access::Whole
+    }
+
+    fn decode(&self, input: &mut Input, conversion: &Conversion, window: &Window) -> Result<Grid> {
+        let mut grid = Grid::new(window.columns.len() as u64, window.rows.len() as u64)?;
+        input.rewind()?;
+        self.0(input, conversion, &mut grid).map(|()| grid)
+    }
+
+    fn stream(&self) -> Option<Stream> {
+        Some(self.0)
     }
 }
 
@@ -116,7 +142,7 @@ impl Values {
 }
 
 impl Context<'_> {
-    /// Refuses a size that a format with random access may not have.
+    /// Refuses a size that a format which need not be held whole may not have.
     pub fn check_size(&self, columns: u64, rows: u64) -> Result<UVec2> {
         match Grid::check_size(columns, rows) {
             Err(Error::TooLarge(..)) if !self.is_whole && columns.min(rows) >= 2 => check_raster_size(columns, rows),

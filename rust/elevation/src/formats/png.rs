@@ -3,7 +3,7 @@
 use glam::UVec2;
 use png::{BitDepth, ColorType, Decoder, DecodingError, Info, Reader, Transformations};
 
-use super::{Context, Header, Input, Values, Whole};
+use super::{Context, Header, Input, Streamed, Values};
 use crate::description::Description;
 use crate::error::{Error, Result};
 use crate::grid::Grid;
@@ -18,21 +18,24 @@ const ADAM7: &[Pass] =
     &[[0, 0, 8, 8], [4, 0, 8, 8], [0, 4, 4, 8], [2, 0, 4, 4], [0, 2, 2, 4], [1, 0, 2, 2], [0, 1, 1, 2]];
 
 pub(super) fn open(input: &mut Input, context: &Context) -> Result<Header> {
-    let (reader, size, layout) = start(input)?;
+    let (reader, size, layout) = start(input, |size| context.check_size(size.x.into(), size.y.into()).map(drop))?;
     layout.check(context.options.encoding)?;
     let description = Description { nodata: transparent_grey(reader.info()), ..Description::default() };
     let white = if layout.sample_type == SampleType::U16 { u16::MAX.into() } else { u8::MAX.into() };
-    Ok(Header::new(size, Values::Picture { white }, description, Whole(decode)))
+    Ok(Header::new(size, Values::Picture { white }, description, Streamed(decode)))
 }
 
 /// Reads up to the first row.
-fn start<'a, 'b>(input: &'a mut Input<'b>) -> Result<(Reader<&'a mut Input<'b>>, UVec2, Layout)> {
+fn start<'a, 'b>(
+    input: &'a mut Input<'b>,
+    check: impl Fn(UVec2) -> Result<()>,
+) -> Result<(Reader<&'a mut Input<'b>>, UVec2, Layout)> {
     let mut decoder = Decoder::new(input);
     decoder.set_transformations(Transformations::EXPAND);
     decoder.set_ignore_text_chunk(true);
     decoder.set_ignore_iccp_chunk(true);
-    let (columns, rows) = decoder.read_header_info().map_err(explain)?.size();
-    let size = Grid::check_size(columns.into(), rows.into())?;
+    let size = decoder.read_header_info().map_err(explain)?.size().into();
+    check(size)?;
 
     let reader = decoder.read_info().map_err(explain)?;
     let (color_type, depth) = reader.output_color_type();
@@ -40,10 +43,9 @@ fn start<'a, 'b>(input: &'a mut Input<'b>) -> Result<(Reader<&'a mut Input<'b>>,
     Ok((reader, size, Layout::picture(sample_type, ByteOrder::Big, color_type.samples())))
 }
 
-fn decode(input: &mut Input, conversion: &Conversion) -> Result<Grid> {
-    let (mut reader, size, layout) = start(input)?;
+fn decode(input: &mut Input, conversion: &Conversion, grid: &mut Grid) -> Result<()> {
+    let (mut reader, _, layout) = start(input, |size| grid.expect_size(size))?;
     let mut converter = Converter::new(layout, conversion)?;
-    let mut grid = Grid::new(size.x.into(), size.y.into())?;
     let mut heights = Vec::new();
     for &[first_column, first_row, column_step, row_step] in if reader.info().interlaced { ADAM7 } else { ONE_PASS } {
         if first_column >= grid.columns {
@@ -56,8 +58,7 @@ fn decode(input: &mut Input, conversion: &Conversion) -> Result<Grid> {
             places.zip(&heights).for_each(|(place, height)| *place = *height);
         }
     }
-    reader.finish().map_err(explain)?;
-    Ok(grid)
+    reader.finish().map_err(explain)
 }
 
 /// The one shade that is marked as clear, which is how GDAL stores a PNG's nodata value.

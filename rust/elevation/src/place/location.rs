@@ -35,6 +35,10 @@ impl Location {
         middle.is_finite().then_some(Self { frame, middle, projection })
     }
 
+    pub(crate) fn parts(&self) -> (Frame, &Projection) {
+        (self.frame, &self.projection)
+    }
+
     /// The place of a sample, or none if it is off the globe.
     pub fn to_geo(&self, sample: DVec2) -> Option<DVec2> {
         self.projection.to_degrees(self.frame.to_map.transform_point2(sample)).map(DVec2::yx)

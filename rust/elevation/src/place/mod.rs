@@ -11,6 +11,7 @@ use glam::{DVec2, UVec2, Vec2};
 
 pub(crate) use self::frame::Frame;
 pub use self::location::Location;
+pub(crate) use self::projection::Projection;
 pub(crate) use self::system::{MapUnit, System};
 use crate::options::{Options, is_cell_size};
 

@@ -43,6 +43,10 @@ fn from_well_known_text(text: &str) -> Description {
 }
 
 fn translate(map: &str) -> Option<System> {
+    // GDAL's way to carry a system that the text has no words for.
+    if let Some(carried) = map.split_once("PROJ4\",").and_then(|(_, rest)| System::from_proj(name_of(rest))) {
+        return Some(carried);
+    }
     let is_sane = map.matches('[').count() <= MOST_BRACKETS;
     let mut definition = is_sane.then(|| proj4wkt::wkt_to_projstring(map).ok())??;
     // ESRI's text names its datum, and leaves out where that lies.

@@ -4,9 +4,11 @@ mod arrange;
 mod mosaic;
 mod names;
 mod tiles;
+mod unpack;
 mod vrt;
 
 use std::collections::HashSet;
+use std::path::Path;
 use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
@@ -118,6 +120,15 @@ impl Raster {
             padded.row_mut(row)[..heights.len()].copy_from_slice(heights);
         }
         Ok(padded.into_heights())
+    }
+
+    /// Decodes the large PNG, ASCII and EXR files between two samples now, into a temporary file in `folder` that takes four
+    /// bytes a sample. They are then read by window, and a PNG or an ASCII grid may have any size.
+    ///
+    /// `goes_on` hears of the part that is done, from 0 to 1. If it says no, this fails.
+    #[doc(hidden)]
+    pub fn unpack(&mut self, first: UVec2, end: UVec2, folder: &Path, goes_on: &dyn Fn(f32) -> bool) -> Result<()> {
+        self.tiles.unpack(self.mosaic.tiles_in(&Window::rect(first, end.min(self.size()))), folder, goes_on)
     }
 
     /// The whole map, which must be within [`MAX_SAMPLES`] and [`MAX_SIDE`](crate::MAX_SIDE).

@@ -1,5 +1,6 @@
 //! Paints tiles into the grid that they share.
 
+use std::collections::BTreeSet;
 use std::ops::{Range, RangeInclusive};
 
 use glam::{BVec2, UVec2};
@@ -83,6 +84,11 @@ impl Mosaic {
             rows.for_each(|row| is_covered[row * window.columns.len()..][columns.clone()].fill(true));
         }
         is_covered
+    }
+
+    /// The tiles that have a part in the window.
+    pub fn tiles_in(&self, window: &Window) -> Vec<usize> {
+        Vec::from_iter(BTreeSet::from_iter(self.patches_in(window).map(|(patch, ..)| patch.tile)))
     }
 
     /// Each with the window's slots that it covers.

@@ -14,6 +14,7 @@ use crate::files::{Files, Source, extension};
 use crate::formats::{Access, Context};
 use crate::options::Options;
 use crate::place::Frame;
+use crate::scratch::Scratch;
 use crate::sidecars;
 use crate::window::Window;
 
@@ -30,7 +31,9 @@ pub(super) struct Tile {
     /// Its place among the others, where a `.vrt` without coordinates gives one.
     pub slot: Option<Frame>,
     /// A cheap sign of whether the file is still the one whose header was read.
-    length: u64,
+    pub length: u64,
+    /// Its heights, if they have been unpacked.
+    pub scratch: Option<Scratch>,
 }
 
 pub(super) struct Opener<'a> {
@@ -44,7 +47,7 @@ pub(super) struct Opener<'a> {
 pub(super) struct Tiles {
     pub all: Vec<Tile>,
     files: Arc<dyn Files>,
-    cache: BlockCache<(usize, UVec2)>,
+    pub cache: BlockCache<(usize, UVec2)>,
     /// Whether a message must say which file it is about.
     is_joined: bool,
 }
@@ -97,14 +100,12 @@ impl<'a> Opener<'a> {
         let dataset = Dataset::open(&mut source, &mut context, overrides)?;
         let visible = [DVec2::splat(-0.5), dataset.size.as_dvec2() - 0.5];
         let length = source.seek(SeekFrom::End(0))?;
-        Ok(self.tiles.push_mut(Tile { path: path.to_owned(), dataset, visible, slot: None, length }))
+        Ok(self.tiles.push_mut(Tile { path: path.to_owned(), dataset, visible, slot: None, length, scratch: None }))
     }
 
     /// The tiles, and the paths of all the files that were read.
     pub fn finish(self) -> (Tiles, Vec<String>) {
-        let block_bytes = |tile: &Tile| tile.block_size().map(|size| 4 * size.as_u64vec2().element_product() + 1024);
-        let largest = self.tiles.iter().filter_map(block_bytes).max().unwrap_or(0);
-        let cache = BlockCache::new(CACHE_BYTES.max(FEWEST_BLOCKS * largest));
+        let cache = Tiles::cache_for(&self.tiles);
         (Tiles { all: self.tiles, files: self.files, cache, is_joined: self.is_joined }, self.sources)
     }
 }
@@ -115,12 +116,18 @@ impl Tile {
         match self.dataset.access() {
             Access::Anywhere => None,
             Access::Blocks(size) => Some(size),
-            Access::Whole => Some(self.dataset.size),
+            Access::Whole => self.scratch.is_none().then_some(self.dataset.size),
         }
     }
 }
 
 impl Tiles {
+    pub fn cache_for(tiles: &[Tile]) -> BlockCache<(usize, UVec2)> {
+        let block_bytes = |tile: &Tile| tile.block_size().map(|size| 4 * size.as_u64vec2().element_product() + 1024);
+        let largest = tiles.iter().filter_map(block_bytes).max().unwrap_or(0);
+        BlockCache::new(CACHE_BYTES.max(FEWEST_BLOCKS * largest))
+    }
+
     /// The samples of one tile, by its file's own columns and rows.
     pub fn read(&self, index: usize, window: &Window) -> Result<Vec<f32>> {
         let (tile, mut source) = (&self.all[index], None);
@@ -129,6 +136,7 @@ impl Tiles {
             tile.dataset.decode(source, window)
         };
         let heights = match (tile.block_size(), tile.dataset.size) {
+            _ if let Some(scratch) = &tile.scratch => scratch.read(window).map_err(Error::Scratch),
             (None, _) => decode(window),
             (Some(block_size), size) => window.gather(block_size, size, |block| {
                 self.cache.get((index, block), || decode(&Window::block(block, block_size, size)))
@@ -162,12 +170,12 @@ impl Tiles {
         found.into_iter().map(worded).collect()
     }
 
-    fn reopen(&self, tile: &Tile) -> Result<Box<dyn Source>> {
+    pub fn reopen(&self, tile: &Tile) -> Result<Box<dyn Source>> {
         let mut source = self.files.open(&tile.path)?;
         if source.seek(SeekFrom::End(0))? == tile.length { Ok(source) } else { Err(Error::Changed) }
     }
 
-    fn blame<T>(&self, tile: &Tile, result: Result<T>) -> Result<T> {
+    pub fn blame<T>(&self, tile: &Tile, result: Result<T>) -> Result<T> {
         result.map_err(|error| if self.is_joined { error.in_file(&tile.path) } else { error })
     }
 }

@@ -3,6 +3,7 @@
 mod archives;
 mod ascii;
 mod beside;
+mod export;
 mod folder;
 mod geo;
 mod headerless;
@@ -13,6 +14,7 @@ mod missing;
 mod mutation;
 mod pictures;
 mod tiffs;
+mod unpacking;
 mod windows;
 mod write;
 mod xyz;

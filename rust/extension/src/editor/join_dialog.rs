@@ -10,12 +10,10 @@ use godot::classes::{
 };
 use godot::prelude::*;
 use quadland_cdlod::SampleRect;
-use quadland_elevation::Options;
-use quadland_terrain::{Snapshot, qland};
+use quadland_terrain::{qland, source};
 
 use super::join_form::JoinForm;
 use super::task::{Task, Written};
-use crate::error::Checked;
 use crate::ffi::by_name;
 use crate::heightmap::{importer, loading, paged};
 
@@ -79,8 +77,10 @@ impl CdlodJoinDialog {
         let (paths, options, precision) = (self.form.paths(), self.form.options(), self.form.precision());
         let path = paged::on_disk(&target);
         let task = Task::start(move |progress| {
-            let joined = open(&paths, &options).map_err(|refusal| qland::Error::Source(refusal.into_text()))?;
-            joined.write(&path, precision, String::new(), progress)
+            let raster = loading::join(&Vec::from_iter(paths.iter().map(GString::from)), &options)
+                .map_err(|refusal| qland::Error::Source(refusal.into_text()))?;
+            let all = SampleRect::new(glam::UVec2::ZERO, raster.size());
+            source::import(raster, all, &path, precision, String::new(), progress)
         });
         self.say(&format!("Writing {target}"), "font_color");
         self.set_running(Some((task, target)));
@@ -173,13 +173,6 @@ impl CdlodJoinDialog {
         self.status.set_text(text);
         self.status.show();
     }
-}
-
-/// Reads only the files' headers. Writing then makes the one pass over their samples.
-fn open(paths: &[String], options: &Options) -> Checked<Snapshot> {
-    let raster = loading::join(&Vec::from_iter(paths.iter().map(GString::from)), options)?;
-    let all = SampleRect::new(glam::UVec2::ZERO, raster.size());
-    Ok(Snapshot::of_unsurveyed_raster(raster, all)?)
 }
 
 /// Shows a new file in the FileSystem dock, and in the terrains that had the file that it replaced.

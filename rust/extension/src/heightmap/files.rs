@@ -8,7 +8,7 @@ use godot::classes::{FileAccess, Os, ResourceUid};
 use godot::prelude::*;
 use quadland_elevation::{Files, Options, Raster, Source};
 
-use crate::error::Checked;
+use crate::error::{Checked, require};
 
 /// Opens one file, and prints what had to be assumed.
 pub fn open_raster(path: &GString, options: &Options) -> Checked<Raster> {
@@ -28,6 +28,14 @@ pub fn join_rasters(paths: &[GString], options: &Options) -> Checked<Raster> {
 
 pub fn is_in_project(path: &GString) -> bool {
     path.begins_with("res://") || path.is_relative_path()
+}
+
+pub fn check_writable(path: &GString) -> Checked<()> {
+    require!(
+        !is_in_project(path) || Os::singleton().has_feature("editor"),
+        "path is \"{path}\"; an exported game cannot write to res://, so use user://"
+    );
+    Ok(())
 }
 
 /// The inspector stores files as `uid://` paths, which hide the extension and an SRTM tile's latitude.

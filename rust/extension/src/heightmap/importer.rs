@@ -4,8 +4,9 @@ use godot::classes::{DirAccess, FileAccess, IEditorImportPlugin};
 use godot::global::Error;
 use godot::prelude::*;
 use godot::register::info::PropertyHint;
-use quadland_terrain::Snapshot;
-use quadland_terrain::source::View;
+use quadland_cdlod::SampleRect;
+use quadland_elevation::Raster;
+use quadland_terrain::source::{View, import};
 
 use super::options::{self, BYTE_ORDERS, Choices, ENCODINGS, NODATA_RULES, SAMPLE_TYPES};
 use super::{CdlodHeightmap, dependencies, files, loading, paged};
@@ -108,11 +109,11 @@ impl IEditorImportPlugin for CdlodHeightmapImporter {
         }
         dependencies::record(&source, &options::parse(&options).map(|options| options.reading).unwrap_or_default());
         let method = format_args!("CdlodHeightmap: cannot import \"{source}\"");
-        let Some(contents) = attempt(method, || open(&source, &options)) else { return Error::ERR_PARSE_ERROR };
+        let Some((raster, rect)) = attempt(method, || open(&source, &options)) else { return Error::ERR_PARSE_ERROR };
         let target = GString::from(&format!("{save_path}.{}", paged::EXTENSION));
         let (path, notes) = (paged::on_disk(&target), paged::import_notes(&options));
         let written =
-            import_progress::show_during(&source, move |progress| contents.write(&path, 0.0, notes, progress));
+            import_progress::show_during(&source, move |progress| import(raster, rect, &path, 0.0, notes, progress));
         match paged::outcome(written, method) {
             Error::OK => return Error::OK,
             Error::ERR_SKIP => return import_progress::after_cancel(&source, &target),
@@ -128,13 +129,12 @@ impl IEditorImportPlugin for CdlodHeightmapImporter {
 }
 
 /// The samples to write. Refining them is left to the loader, as it would multiply the file's size.
-fn open(source: &GString, given: &VarDictionary) -> Checked<Snapshot> {
+fn open(source: &GString, given: &VarDictionary) -> Checked<(Raster, SampleRect)> {
     let options = options::parse(given)?;
     let raster = files::open_raster(source, &options.reading)?;
     let rect = loading::wanted_part(&raster, &options);
-    let contents = Snapshot::of_unsurveyed_raster(raster, rect)?;
-    View::Refined(options.refinement).pyramid(contents.size())?;
-    Ok(contents)
+    View::Refined(options.refinement).pyramid(View::Crop(rect).pyramid(raster.size())?.size())?;
+    Ok((raster, rect))
 }
 
 /// A row of the Import dock. At its default it is left out of the load's options, which lets zero stand for "the file's".

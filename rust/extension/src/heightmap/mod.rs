@@ -2,6 +2,7 @@
 
 pub mod dependencies;
 mod edits;
+mod export;
 mod files;
 mod generator;
 pub mod importer;

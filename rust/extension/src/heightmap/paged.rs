@@ -4,7 +4,7 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-use godot::classes::{IResourceFormatLoader, Marshalls, Os, ProjectSettings, ResourceFormatLoader, ResourceLoader};
+use godot::classes::{IResourceFormatLoader, Marshalls, ProjectSettings, ResourceFormatLoader, ResourceLoader};
 use godot::global::Error;
 use godot::prelude::*;
 use quadland_elevation::Files;
@@ -12,7 +12,7 @@ use quadland_terrain::qland::{self, ReadSeek};
 use quadland_terrain::source::{self, FileSource};
 use quadland_terrain::{Map, Snapshot};
 
-use super::files::{EngineFiles, is_in_project, without_uid};
+use super::files::{EngineFiles, check_writable, without_uid};
 use super::recipe::{Made, Recipe, fault_log};
 use super::{CdlodHeightmap, loading, options};
 use crate::error::{Checked, Refusal, attempt, require};
@@ -51,10 +51,7 @@ pub fn save(map: &Map, path: &GString, precision: f32) -> Checked<Gd<CdlodJob>> 
     let (path, contents) = (without_uid(path), map.snapshot());
     let (size, most) = (contents.size(), qland::MAX_SAMPLES);
     require!(is_paged(&path), "path is \"{path}\"; it must end in .{EXTENSION}");
-    require!(
-        !is_in_project(&path) || Os::singleton().has_feature("editor"),
-        "path is \"{path}\"; an exported game cannot write to res://, so use user://"
-    );
+    check_writable(&path)?;
     require!(precision >= 0.0 && precision.is_finite(), "precision is {precision}; it must be finite, and 0 or more");
     require!(
         size.as_u64vec2().element_product() <= most,

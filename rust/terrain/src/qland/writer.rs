@@ -128,12 +128,7 @@ struct Draft<'a> {
 impl<'a> Draft<'a> {
     /// Also gives a reader of the levels that have been flushed.
     fn beside(target: &Path, description: &Description, progress: &'a Progress) -> Result<(Self, PagedFile), Error> {
-        // The rename would find this out only after all the work.
-        let folder =
-            target.parent().filter(|_| !target.is_dir()).ok_or(io::Error::from(io::ErrorKind::IsADirectory))?;
-        // The editor passes over hidden files. A file of tempfile's own making would be private to its owner.
-        let mut file =
-            tempfile::Builder::new().prefix(".qland-").suffix(".tmp").make_in(folder, |path| File::create_new(path))?;
+        let mut file = draft_beside(target)?;
         // With this length, what a kill leaves behind reads as cut off.
         let header = Header::new(description, Some(range::ANY_HEIGHT), u64::MAX, 0);
         file.as_file_mut().write_all(&[header.as_bytes(), &description.texts()].concat())?;
@@ -205,6 +200,14 @@ impl<'a> Draft<'a> {
     }
 }
 
-fn check_cancelled(progress: &Progress) -> Result<(), Error> {
+/// An empty file that can later be renamed to `target`. Dropping it removes it.
+pub(crate) fn draft_beside(target: &Path) -> io::Result<NamedTempFile> {
+    // The rename would find this out only after all the work.
+    let folder = target.parent().filter(|_| !target.is_dir()).ok_or(io::ErrorKind::IsADirectory)?;
+    // The editor passes over hidden files. A file of tempfile's own making would be private to its owner.
+    tempfile::Builder::new().prefix(".qland-").suffix(".tmp").make_in(folder, |path| File::create_new(path))
+}
+
+pub(crate) fn check_cancelled(progress: &Progress) -> Result<(), Error> {
     if progress.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
 }

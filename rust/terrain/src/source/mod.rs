@@ -15,6 +15,7 @@ pub use file::{FileSource, save};
 pub use generator::Generator;
 use glam::UVec2;
 use quadland_cdlod::{HeightRange, SampleRect};
+pub use raster::import;
 pub use refinement::Refinement;
 
 use crate::lattice::paste;

@@ -2,6 +2,7 @@
 //!
 //! Such files have no coarse levels and no index of heights. One pass over them, the survey, makes both.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
@@ -13,7 +14,7 @@ use super::{FaultLog, Heights, Nature, Source, assemble};
 use crate::error::require;
 use crate::lattice::{cut, paste};
 use crate::store::range_of;
-use crate::{Error, Lattice, PAGE_SIDE, PageKey, Pyramid, Snapshot};
+use crate::{Error, Lattice, PAGE_SIDE, PageKey, Progress, Pyramid, Snapshot, qland};
 
 /// The most samples of the finest level that a survey keeps: 64 MiB.
 const OVERVIEW_SAMPLES: usize = 1 << 24;
@@ -52,6 +53,33 @@ impl Snapshot {
     pub fn of_unsurveyed_raster(raster: Raster, rect: SampleRect) -> Result<Self, Error> {
         RasterSource::new(raster, rect, FaultLog::new(|_| {}))?.into_contents()
     }
+}
+
+/// Writes the samples `rect` of a raster as a `.qland`, in little memory however large its files are.
+pub fn import(
+    mut raster: Raster,
+    rect: SampleRect,
+    path: &Path,
+    precision: f32,
+    notes: String,
+    progress: &Progress,
+) -> Result<(), qland::Error> {
+    /// About the part of the time that unpacking takes, where there is any.
+    const UNPACKING: f32 = 0.4;
+    let goes_on = |done: f32| {
+        progress.reach(UNPACKING * done);
+        !progress.is_cancelled()
+    };
+    // The system's own folder for temporary files may lie in memory.
+    let unpacked = raster.unpack(rect.start, rect.end, path.parent().unwrap_or(path), &goes_on);
+    qland::check_cancelled(progress)?;
+    unpacked.map_err(|fault| match fault {
+        quadland_elevation::Error::Scratch(fault) => qland::Error::Io(fault),
+        fault => qland::Error::Source(fault.to_string()),
+    })?;
+    progress.start_stage();
+    let contents = Snapshot::of_unsurveyed_raster(raster, rect);
+    contents.map_err(|fault| qland::Error::Source(fault.to_string()))?.write(path, precision, notes, progress)
 }
 
 impl RasterSource {

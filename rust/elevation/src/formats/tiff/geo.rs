@@ -4,12 +4,10 @@ use glam::DVec2;
 use tiff::tags::Tag;
 
 use super::Tags;
-use super::keys::GeoKeys;
+use super::keys::{GDAL_METADATA, GeoKeys};
 use crate::description::{Description, parse_number, rescale};
 use crate::error::Result;
 use crate::place::{Frame, length_named};
-
-const GDAL_METADATA: u16 = 42112;
 
 pub(super) struct GeoTags {
     nodata: Option<f64>,

@@ -8,10 +8,11 @@ use crate::error::Result;
 use crate::place::{System, epsg, prj};
 
 const DOUBLE_PARAMS: u64 = 34736;
+pub const GDAL_METADATA: u16 = 42112;
 
-const MODEL_TYPE: u64 = 1024;
-const RASTER_TYPE: u64 = 1025;
-const GEOGRAPHIC_SYSTEM: u64 = 2048;
+pub const MODEL_TYPE: u64 = 1024;
+pub const RASTER_TYPE: u64 = 1025;
+pub const GEOGRAPHIC_SYSTEM: u64 = 2048;
 const DATUM: u64 = 2050;
 const ANGULAR_UNIT: u64 = 2054;
 const SEMI_MAJOR_AXIS: u64 = 2057;
@@ -19,10 +20,11 @@ const SEMI_MINOR_AXIS: u64 = 2058;
 const INVERSE_FLATTENING: u64 = 2059;
 const PRIME_MERIDIAN: u64 = 2061;
 const SHIFT_TO_WGS84: u64 = 2062;
-const PROJECTED_SYSTEM: u64 = 3072;
+pub const PROJECTED_SYSTEM: u64 = 3072;
+pub const CITATION: u64 = 3073;
 const PROJECTION: u64 = 3074;
 const METHOD: u64 = 3075;
-const LINEAR_UNIT: u64 = 3076;
+pub const LINEAR_UNIT: u64 = 3076;
 const LINEAR_UNIT_SIZE: u64 = 3077;
 const VERTICAL_SYSTEM: u64 = 4096;
 const VERTICAL_UNIT: u64 = 4099;
@@ -38,12 +40,15 @@ const SCALE: &[u64] = &[3092, 3093];
 const AZIMUTH: &[u64] = &[3094];
 const GRID_ANGLE: &[u64] = &[3096, 3094];
 
-const MODEL_PROJECTED: u16 = 1;
-const MODEL_GEOGRAPHIC: u16 = 2;
+pub const MODEL_PROJECTED: u16 = 1;
+pub const MODEL_GEOGRAPHIC: u16 = 2;
+pub const USER_DEFINED: u16 = 32767;
+pub const PIXEL_IS_AREA: u16 = 1;
 const PIXEL_IS_POINT: u16 = 2;
+pub const METRE: u16 = 9001;
 
 /// What comes before the well-known text in a citation, where ESRI found no keys for a system.
-const ESRI_TEXT: &str = "ESRI PE String = ";
+pub const ESRI_TEXT: &str = "ESRI PE String = ";
 
 pub(super) struct GeoKeys {
     directory: Vec<u64>,

@@ -6,7 +6,7 @@
 mod chunks;
 mod codec;
 mod geo;
-mod keys;
+pub(crate) mod keys;
 mod lerc;
 
 use std::io::{BufReader, Cursor};
