@@ -18,6 +18,7 @@ mod pyramid;
 pub mod qland;
 pub mod source;
 mod store;
+pub mod stroke;
 
 pub use error::Error;
 pub use jobs::{Executor, lock};

@@ -3,6 +3,7 @@ extends TestCase
 ## A tool script edits the map of an open scene, wherever that map is kept.
 
 const MIDDLE := Rect2i(4, 4, 1, 1)
+const GRID := "res://grid.asc"
 
 
 func test_edits_to_an_external_map_are_saved_with_the_scene() -> void:
@@ -36,31 +37,65 @@ func test_edits_to_a_built_in_map_are_saved() -> void:
 	var terrain := await _open_scene_with(_flat(), "built_in")
 	terrain.sculpt(Vector3.ZERO, 3.0, 2.0)
 	await _save_scene()
-	var saved: CdlodTerrain = _from_disk(terrain.scene_file_path).instantiate()
-	check_equal(saved.get_height(Vector3.ZERO), 2.0)
-	saved.free()
+	check_equal(_saved_map(terrain).get_sample(4, 4), 2.0)
 
 
-func test_edits_to_an_imported_map_give_one_warning() -> void:
-	var terrain := await _open_scene_with(load("res://mountains.tif"), "imported")
-	var source := FileAccess.get_md5("res://mountains.tif")
-	expect_warning('"res://mountains.tif" is imported, so edits to it will not be saved')
-	terrain.heightmap.set_region(MIDDLE, [5.0])
-	terrain.sculpt(Vector3.ZERO, 100.0, 5.0)
+func test_edits_to_an_imported_or_a_paged_map_move_to_one_that_is_saved() -> void:
+	_flat().save_paged("res://flat.qland").wait()
+	for path: String in ["res://mountains.tif", "res://flat.qland"]:
+		var source: CdlodHeightmap = load(path)
+		var untouched := [FileAccess.get_md5(path), source.get_sample(4, 4)]
+		var terrain := await _open_scene_with(source, path.get_extension())
+		source.set_region(MIDDLE, [5.0])
+		await _save_scene()
+		# A script may hold on to the map that it first found.
+		_on_a_worker(source.set_region.bind(Rect2i(5, 4, 1, 1), [6.0]))
+		await frames(2)
+		terrain.heightmap.set_region(Rect2i(6, 4, 1, 1), [7.0])
+		await _save_scene()
+		check_equal(_saved_map(terrain).get_region(Rect2i(4, 4, 3, 1)), [5, 6, 7], path)
+		check_equal([FileAccess.get_md5(path), source.get_sample(4, 4)], untouched, path)
+
+
+func test_edits_survive_a_reimport() -> void:
+	await _import_grid(1)
+	var terrain := await _open_scene_with(load(GRID), "reimported")
+	for edit: int in [1, 2]:
+		terrain.heightmap.set_region(Rect2i(edit, 0, 1, 1), [9.0])
+		await _import_grid(edit + 1)
+	check_equal(terrain.heightmap.get_region(Rect2i(0, 0, 4, 1)), [3, 9, 9, 3])
 	await _save_scene()
-	check_equal(FileAccess.get_md5("res://mountains.tif"), source)
+	check_equal(_saved_map(terrain).get_region(Rect2i(0, 0, 4, 1)), [3, 9, 9, 3])
+
+
+func test_edits_that_no_terrain_of_the_scene_can_save_give_one_warning() -> void:
+	var terrain := await _open_scene_with(null, "outer")
+	var inner: CdlodTerrain = load("res://built_in.tscn").instantiate()
+	terrain.add_child(inner)
+	inner.owner = terrain
+	var maps := {'built_in.tscn" is another scene': inner.heightmap, 'flat.qland" is never': load("res://flat.qland")}
+	for warning: String in maps:
+		expect_warning(warning)
+		for height: float in [1.0, 2.0]:
+			maps[warning].set_region(MIDDLE, [height])
+			await frames(2)
 
 
 func test_quitting_asks_about_unsaved_edits() -> void:
 	ResourceSaver.save(_flat(), "res://unsaved.res")
-	var terrain := await _open_scene_with(load("res://unsaved.res"), "unsaved")
-	terrain.sculpt(Vector3.ZERO, 3.0, 2.0)
-	EditorInterface.get_base_control().get_parent().notification(NOTIFICATION_WM_CLOSE_REQUEST)
-	await frames(3)
-	var dialogs := get_tree().root.find_children("*", "ConfirmationDialog", true, false)
-	dialogs = dialogs.filter(func(dialog): return dialog.visible and "res://unsaved.res" in dialog.dialog_text)
-	if check_equal(dialogs.size(), 1):
-		dialogs[0].hide()
+	var maps := {"unsaved.res": load("res://unsaved.res"), "own.tscn": _flat(), "read.tscn": load(GRID)}
+	for file: String in maps:
+		var terrain := await _open_scene_with(maps[file], file.get_basename())
+		terrain.sculpt(Vector3.ZERO, 3.0, 2.0)
+		await frames(2)
+		EditorInterface.get_base_control().get_parent().notification(NOTIFICATION_WM_CLOSE_REQUEST)
+		while get_last_exclusive_window() == get_window():
+			await frames()
+		var dialog: ConfirmationDialog = get_last_exclusive_window()
+		check(file in dialog.dialog_text, dialog.dialog_text)
+		dialog.get_cancel_button().pressed.emit()
+		await frames(2)
+		await _save_scene()
 
 
 func test_a_worker_sets_the_map_of_the_edited_scene() -> void:
@@ -98,6 +133,21 @@ func _save_scene() -> void:
 
 func _from_disk(path: String) -> Resource:
 	return ResourceLoader.load(path, "", ResourceLoader.CACHE_MODE_IGNORE)
+
+
+func _saved_map(terrain: CdlodTerrain) -> CdlodHeightmap:
+	var saved: CdlodTerrain = _from_disk(terrain.scene_file_path).instantiate()
+	saved.queue_free()
+	return saved.heightmap
+
+
+func _import_grid(height: int) -> void:
+	var header := "ncols 4\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 1\n"
+	FileAccess.open(GRID, FileAccess.WRITE).store_string(header + ("%d " % height).repeat(8))
+	var project := EditorInterface.get_resource_filesystem()
+	project.update_file(GRID)
+	project.reimport_files([GRID])
+	await frames(2)
 
 
 func _on_a_worker(job: Callable) -> void:

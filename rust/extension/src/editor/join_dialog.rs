@@ -5,17 +5,16 @@ use std::time::Duration;
 use godot::classes::editor_file_dialog::{Access, FileMode};
 use godot::classes::resource_loader::CacheMode;
 use godot::classes::text_server::AutowrapMode;
-use godot::classes::{
-    ConfirmationDialog, EditorFileDialog, EditorInterface, IConfirmationDialog, Label, ProgressBar, ResourceLoader,
-};
+use godot::classes::{ConfirmationDialog, EditorInterface, IConfirmationDialog, Label, ProgressBar, ResourceLoader};
 use godot::prelude::*;
 use quadland_cdlod::SampleRect;
 use quadland_terrain::{qland, source};
 
 use super::join_form::JoinForm;
 use super::task::{Task, Written};
+use super::widgets::{elevation_filter, file_chooser};
 use crate::ffi::by_name;
-use crate::heightmap::{importer, loading, paged};
+use crate::heightmap::{loading, paged};
 
 #[derive(GodotClass)]
 #[class(tool, no_init, internal, base = ConfirmationDialog)]
@@ -96,13 +95,10 @@ impl CdlodJoinDialog {
 
 impl CdlodJoinDialog {
     pub fn add_to_editor() -> Gd<Self> {
-        let patterns =
-            importer::EXTENSIONS.concat().into_iter().chain(["zip", "gz"]).map(|ending| format!("*.{ending}"));
-        let sources = format!("{};Elevation files", Vec::from_iter(patterns).join(","));
         let targets = format!("*.{};Paged heightmap", paged::EXTENSION);
         let mut dialog = Gd::from_init_fn(|base| Self {
             form: JoinForm::new(),
-            source_chooser: file_chooser(FileMode::OPEN_FILES, Access::FILESYSTEM, &sources),
+            source_chooser: file_chooser(FileMode::OPEN_FILES, Access::FILESYSTEM, &elevation_filter(&[])),
             target_chooser: file_chooser(FileMode::SAVE_FILE, Access::RESOURCES, &targets),
             bar: ProgressBar::new_alloc(),
             status: Label::new_alloc(),
@@ -186,13 +182,4 @@ fn reveal(path: &GString) {
     }
     // The dock lists the file only once this frame's deferred calls have run.
     editor.call_deferred(by_name("EditorInterface.select_file"), &[path.to_variant()]);
-}
-
-/// It goes by the properties' names, as their setters have moved to another class since 4.3.
-fn file_chooser(mode: FileMode, access: Access, filter: &str) -> Gd<ConfirmationDialog> {
-    let mut chooser = EditorFileDialog::new_alloc().upcast::<ConfirmationDialog>();
-    chooser.set("file_mode", &mode.to_variant());
-    chooser.set("access", &access.to_variant());
-    chooser.set("filters", &PackedStringArray::from([GString::from(filter)]).to_variant());
-    chooser
 }

@@ -3,11 +3,11 @@
 use glam::Vec2;
 use godot::classes::control::SizeFlags;
 use godot::classes::item_list::SelectMode;
-use godot::classes::{
-    Button, CheckBox, Control, EditorInterface, GridContainer, HBoxContainer, ItemList, Label, SpinBox, VBoxContainer,
-};
+use godot::classes::{Button, CheckBox, EditorInterface, GridContainer, ItemList, SpinBox, VBoxContainer};
 use godot::prelude::*;
 use quadland_elevation::Options;
+
+use super::widgets::{button, label, row};
 
 const FILE_LIST_SIZE: Vector2 = Vector2::new(560.0, 180.0);
 const MOST_METRES: f64 = 1e6;
@@ -107,25 +107,6 @@ impl JoinForm {
         }
         grid
     }
-}
-
-fn row(controls: &[Gd<Control>]) -> Gd<HBoxContainer> {
-    let mut row = HBoxContainer::new_alloc();
-    row.set_h_size_flags(SizeFlags::EXPAND_FILL);
-    controls.iter().for_each(|control| row.add_child(control));
-    row
-}
-
-fn label(text: &str) -> Gd<Label> {
-    let mut label = Label::new_alloc();
-    label.set_text(text);
-    label
-}
-
-fn button(text: &str) -> Gd<Button> {
-    let mut button = Button::new_alloc();
-    button.set_text(text);
-    button
 }
 
 fn metres(name: &str, least: f64, value: f64) -> Gd<SpinBox> {

@@ -1,10 +1,18 @@
 //! What the addon adds to the editor. In a game none of it runs.
 
+mod history;
 pub mod import_progress;
+mod inspector;
 mod join_dialog;
 mod join_form;
+mod picking;
+mod pointer;
+mod scene;
 mod task;
+mod tools;
 mod unsaved;
+mod widgets;
+mod words;
 
 use godot::classes::{EditorInterface, EditorPlugin, IEditorPlugin};
 use godot::prelude::*;
@@ -34,6 +42,12 @@ impl CdlodHeightmapPlugin {
         dependencies::reimport_changed();
     }
 
+    /// A reimport would replace a script's edits.
+    #[func]
+    fn before_reimport(_files: PackedStringArray) {
+        unsaved::settle();
+    }
+
     #[func]
     fn open_join_dialog(&mut self) {
         let mut dialog = self.join_dialog.get_or_insert_with(CdlodJoinDialog::add_to_editor).clone();
@@ -50,6 +64,7 @@ impl IEditorPlugin for CdlodHeightmapPlugin {
         self.importer = Some(importer);
         if let Some(mut project) = EditorInterface::singleton().get_resource_filesystem() {
             project.connect("sources_changed", &self.base().callable("after_scan"));
+            project.connect("resources_reimporting", &self.base().callable("before_reimport"));
         }
         let open_join_dialog = self.base().callable("open_join_dialog");
         self.base_mut().add_tool_menu_item(JOIN_ITEM, &open_join_dialog);
@@ -65,14 +80,26 @@ impl IEditorPlugin for CdlodHeightmapPlugin {
         }
     }
 
-    fn get_unsaved_status(&self, _for_scene: GString) -> GString {
+    #[func(gd_self)]
+    fn process(_this: Gd<Self>, _delta: f64) {
+        unsaved::settle();
+    }
+
+    /// The editor calls this before it saves or runs a scene.
+    #[func(gd_self)]
+    fn apply_changes(_this: Gd<Self>) {
+        unsaved::settle();
+    }
+
+    #[func(gd_self)]
+    fn get_unsaved_status(_this: Gd<Self>, _for_scene: GString) -> GString {
         let files = unsaved::files().join("\n");
         if files.is_empty() { GString::new() } else { GString::from(&format!("Save the edited heightmaps?\n{files}")) }
     }
 
     /// The editor calls this whenever it saves a scene.
-    fn save_external_data(&mut self) {
-        let _unbound = self.base_mut();
+    #[func(gd_self)]
+    fn save_external_data(_this: Gd<Self>) {
         unsaved::save_all();
     }
 }

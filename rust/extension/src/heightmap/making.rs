@@ -24,7 +24,7 @@ impl CdlodHeightmap {
     ///
     /// A `.qland` opens at once, whatever its size, and is read as it is needed.
     #[func]
-    fn load_file(path: GString) -> Option<Gd<Self>> {
+    pub fn load_file(path: GString) -> Option<Gd<Self>> {
         Self::load("load_file", &path, &VarDictionary::new())
     }
 
@@ -66,7 +66,7 @@ impl CdlodHeightmap {
 
     /// Makes a map of `size` samples from `heights`, which are given row by row.
     #[func]
-    fn from_heights(size: Vector2i, heights: PackedFloat32Array) -> Option<Gd<Self>> {
+    pub fn from_heights(size: Vector2i, heights: PackedFloat32Array) -> Option<Gd<Self>> {
         attempt("CdlodHeightmap.from_heights", || {
             Ok(Self::create(Snapshot::of_heights(map_size(size)?, heights.as_slice())?.into()))
         })
@@ -74,7 +74,7 @@ impl CdlodHeightmap {
 
     /// Makes a map of mountains. The same `size` and `seed` always give the same heights.
     #[func]
-    fn from_noise(size: Vector2i, #[opt(default = 0)] seed: i64) -> Option<Gd<Self>> {
+    pub fn from_noise(size: Vector2i, #[opt(default = 0)] seed: i64) -> Option<Gd<Self>> {
         attempt("CdlodHeightmap.from_noise", || {
             let field = Heightfield::from_noise(map_size(size)?, seed as u64)?;
             Ok(Self::create(Snapshot::of_heights(field.size(), field.filled_heights())?.into()))
@@ -113,7 +113,7 @@ impl CdlodHeightmap {
 
     /// Makes mountains, valleys and plains of the greatest size, the same on every platform. They are saved as their `seed`.
     #[func]
-    fn from_endless_noise(#[opt(default = 0)] seed: i64) -> Gd<Self> {
+    pub fn from_endless_noise(#[opt(default = 0)] seed: i64) -> Gd<Self> {
         Self::create(Made::noise(seed))
     }
 
@@ -142,7 +142,7 @@ impl CdlodHeightmap {
     /// It is saved as a reference to this map, and those edits. If this map is then missing, or has another size, it loads
     /// blank with a warning, and its edits are saved again untouched.
     #[func(gd_self)]
-    fn derived(this: Gd<Self>) -> Option<Gd<Self>> {
+    pub fn derived(this: Gd<Self>) -> Option<Gd<Self>> {
         attempt("CdlodHeightmap.derived", || Made::view(this, View::Same).map(Self::create))
     }
 

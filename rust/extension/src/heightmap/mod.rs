@@ -252,7 +252,6 @@ impl CdlodHeightmap {
     }
 
     /// The map that a `derived` one reads.
-    #[allow(dead_code, reason = "the editor's tools")]
     pub fn derived_from(&self) -> Option<Gd<Self>> {
         let Recipe::View { base, view: View::Same } = &*lock(&self.recipe) else { return None };
         Some(base.clone())

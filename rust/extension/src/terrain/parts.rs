@@ -72,7 +72,7 @@ impl CdlodTerrain {
     /// Brings collision up to date now, with the map's edits and with where the [member collision_targets] are. It
     /// happens by itself before each physics frame: call it after a teleport, or to query physics right after an edit.
     ///
-    /// In the editor a terrain has no collision until this is called.
+    /// In the editor, until this is called, the ground is solid only under the mouse and the selection.
     #[func]
     fn update_collision(&mut self) {
         self.collision.update(&self.collision_settings());
@@ -224,7 +224,7 @@ impl CdlodTerrain {
         }
     }
 
-    fn collision_settings(&self) -> CollisionSettings {
+    pub(super) fn collision_settings(&self) -> CollisionSettings {
         CollisionSettings {
             node: self.base().clone(),
             map: self.map.clone().filter(|_| self.collision_enabled),

@@ -113,6 +113,12 @@ pub fn resource_of(terrain: &Gd<CdlodTerrain>) -> Option<Gd<CdlodHeightmap>> {
     registry.get(&terrain.instance_id_unchecked()).map(|(published, _)| Gd::from_instance_id(published.resource))
 }
 
+/// Every terrain that has a map. Only the main thread may call it.
+pub fn terrains() -> Vec<Gd<CdlodTerrain>> {
+    let registry = PUBLISHED.read().unwrap_or_else(PoisonError::into_inner);
+    registry.keys().filter_map(|&id| Gd::try_from_instance_id(id).ok()).collect()
+}
+
 /// Puts a question to the terrain's surface. `None` if it has none.
 #[inline]
 pub fn ask<T>(terrain: &Gd<CdlodTerrain>, question: impl FnOnce(&Surface<Snapshot>) -> T) -> Option<T> {

@@ -12,7 +12,7 @@ use crate::convert::ToGlam;
 use crate::ffi::by_name;
 
 /// The editor can split its 3D view in four.
-const EDITOR_VIEWPORTS: i32 = 4;
+pub const EDITOR_VIEWPORTS: i32 = 4;
 
 /// The nodes that detail follows in one frame.
 pub struct Viewers {
@@ -86,7 +86,7 @@ fn eye_of(node: &Gd<Node3D>) -> Eye {
 }
 
 /// The cameras of the editor's open 3D views.
-fn editor_cameras() -> Vec<Gd<Node3D>> {
+pub fn editor_cameras() -> Vec<Gd<Node3D>> {
     let camera_of = |index| {
         let viewport = EditorInterface::singleton().get_editor_viewport_3d_ex().idx(index).done()?;
         let is_open = viewport.get_parent()?.try_cast::<Control>().ok()?.is_visible_in_tree();

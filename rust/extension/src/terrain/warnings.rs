@@ -53,8 +53,9 @@ impl Checks<'_> {
 fn flatness_warning(map: &Snapshot, placement: &Placement) -> Option<String> {
     let [least, greatest] = placement.local_box(map.range());
     let (relief, width) = ((greatest - least).y * placement.stretch(), (greatest - least).xz().min_element());
-    // A world is wider than any view of it.
-    (relief < FLAT_RELIEF * width && map.fits_an_array()).then(|| {
+    // A world is wider than any view of it, and a map that was made level is there to be sculpted.
+    let was_level = map.original_range().min == map.original_range().max;
+    (relief < FLAT_RELIEF * width && map.fits_an_array() && !was_level).then(|| {
         format!(
             "The map will look flat: it rises {relief:.2} m over {width:.0} m. Raise height_scale, or set the \
              height range or the cell size in the Import dock."

@@ -10,3 +10,4 @@ mod queries;
 mod shadows;
 mod sources;
 mod streaming;
+mod strokes;

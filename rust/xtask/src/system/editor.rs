@@ -19,10 +19,13 @@ pub fn check(engine: &Engine, library: &Path) -> Result<Outcome> {
     project.install_addon(library)?;
     sample_files::write_geotiff(&project.folder.join("mountains.tif"))?;
     project.import()?;
+    test_in_a_window(&project, "res://editor_test.gd")
+}
 
-    // The project's one plugin runs the tests, when it is asked to.
-    let mut command = engine.windowed(&project.folder)?;
-    command.args(["--editor", "--resolution", "1600x900", "--", "res://editor_test.gd"]);
+/// The project's one plugin runs the script, when it is asked to.
+pub fn test_in_a_window(project: &Project, script: &str) -> Result<Outcome> {
+    let mut command = project.engine.windowed(&project.folder)?;
+    command.args(["--editor", "--resolution", "1600x900", "--", script]);
     command.env("QUADLAND_PICTURES", workspace::target("pictures"));
     let log = process::capture(command, PATIENCE)?;
     let verdict = Verdict::of_tests(&log);

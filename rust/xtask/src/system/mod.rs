@@ -3,6 +3,7 @@
 mod attachment;
 mod editor;
 mod editor_edits;
+mod editor_tools;
 mod export;
 mod import;
 mod limits;
@@ -38,6 +39,7 @@ pub const CHECKS: &[(&str, Check)] = &[
     ("system/import", import::check),
     ("system/editor", editor::check),
     ("system/editor_edits", editor_edits::check),
+    ("system/editor_tools", editor_tools::check),
     ("system/full_disk", limits::check_full_disk),
     ("system/memory_cap", limits::check_memory_cap),
     ("system/export", export::check),

@@ -7,7 +7,7 @@ use bodies::BodySettings;
 use godot::classes::{PhysicsMaterial, ProjectSettings};
 use godot::prelude::*;
 use quadland_terrain::collision::{Coverage, Physics, Recipe, radius_for};
-use quadland_terrain::{Map, Placement};
+use quadland_terrain::{Map, Placement, Snapshot};
 use tiles::Tiles;
 
 use super::listener::Listener;
@@ -58,6 +58,17 @@ impl Collision {
 
     /// Catches up with the map's edits and with the targets.
     pub fn update(&mut self, settings: &CollisionSettings) {
+        self.cover(settings, |map, placement| {
+            radius_for(map, placement, settings.radius).map_or(Coverage::WholeMap, |radius| {
+                let listed = settings.targets.iter().map(nodes_in_tree).find(|nodes| !nodes.is_empty());
+                let targets = listed.unwrap_or_else(|| current_camera(&settings.node).into_iter().collect());
+                Coverage::near(placement, targets.iter().map(|target| target.get_global_position().glam()), radius)
+            })
+        });
+    }
+
+    /// Catches up with the map's edits, and makes solid what `coverage` asks for.
+    pub fn cover(&mut self, settings: &CollisionSettings, coverage: impl FnOnce(&Snapshot, &Placement) -> Coverage) {
         let (Some(body), Some(map), Some((_, physics))) = (self.body_settings(settings), &settings.map, self.space)
         else {
             self.tiles = None;
@@ -67,19 +78,19 @@ impl Collision {
         let frame = map.frame(settings.height_scale, settings.origin_cell.glam());
         let placement = Placement { frame, transform: body.transform.glam() };
         let recipe = Recipe::new(physics, frame, placement.node_scale().y);
-        let coverage = radius_for(&map, &placement, settings.radius).map_or(Coverage::WholeMap, |radius| {
-            let listed = settings.targets.iter().map(nodes_in_tree).find(|nodes| !nodes.is_empty());
-            let targets = listed.unwrap_or_else(|| current_camera(&settings.node).into_iter().collect());
-            Coverage::near(&placement, targets.iter().map(|target| target.get_global_position().glam()), radius)
-        });
         let tiles = self.tiles.get_or_insert_with(|| Tiles::new(settings.node.instance_id(), body, recipe));
         tiles.bodies.configure(body);
-        tiles.update(&map, recipe, coverage);
+        tiles.update(&map, recipe, coverage(&map, &placement));
     }
 
     /// [`Self::update`] during a physics frame.
     pub fn step(&mut self, settings: &CollisionSettings) {
         self.update(settings);
+        self.wake_sleepers();
+    }
+
+    /// Only a physics frame may call it.
+    pub fn wake_sleepers(&mut self) {
         if let Some(tiles) = &mut self.tiles {
             tiles.wake_sleepers();
         }

@@ -1,0 +1,42 @@
+//! The controls that the editor's forms share.
+
+use godot::classes::control::SizeFlags;
+use godot::classes::editor_file_dialog::{Access, FileMode};
+use godot::classes::{Button, ConfirmationDialog, Control, EditorFileDialog, HBoxContainer, Label};
+use godot::prelude::*;
+
+use crate::heightmap::importer;
+
+pub fn row(controls: &[Gd<Control>]) -> Gd<HBoxContainer> {
+    let mut row = HBoxContainer::new_alloc();
+    row.set_h_size_flags(SizeFlags::EXPAND_FILL);
+    controls.iter().for_each(|control| row.add_child(control));
+    row
+}
+
+pub fn label(text: &str) -> Gd<Label> {
+    let mut label = Label::new_alloc();
+    label.set_text(text);
+    label
+}
+
+pub fn button(text: &str) -> Gd<Button> {
+    let mut button = Button::new_alloc();
+    button.set_text(text);
+    button
+}
+
+/// It goes by the properties' names, as their setters have moved to another class since 4.3.
+pub fn file_chooser(mode: FileMode, access: Access, filter: &str) -> Gd<ConfirmationDialog> {
+    let mut chooser = EditorFileDialog::new_alloc().upcast::<ConfirmationDialog>();
+    chooser.set("file_mode", &mode.to_variant());
+    chooser.set("access", &access.to_variant());
+    chooser.set("filters", &PackedStringArray::from([GString::from(filter)]).to_variant());
+    chooser
+}
+
+/// A [`file_chooser`]'s filter for every file that a map can be read from, and those with `other_endings`.
+pub fn elevation_filter(other_endings: &[&str]) -> String {
+    let endings = [&importer::EXTENSIONS.concat(), &["zip", "gz"][..], other_endings].concat();
+    format!("*.{};Elevation files", endings.join(",*."))
+}
