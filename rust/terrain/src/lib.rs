@@ -12,6 +12,7 @@ mod error;
 mod export;
 mod jobs;
 mod lattice;
+pub mod layers;
 mod placement;
 mod progress;
 mod pyramid;

@@ -5,6 +5,7 @@ mod detail;
 mod edits;
 mod gpu;
 mod history;
+mod layers;
 mod maps;
 mod queries;
 mod shadows;
