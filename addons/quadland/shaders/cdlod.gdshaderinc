@@ -193,13 +193,22 @@ void cdlod_vertex(int instance_id, inout vec3 position, inout vec3 normal, inout
 	}
 }
 
-// The finest page over a place: the place in that page's own cells, then its layer, and its cells to one of the map's.
-vec4 _cdlod_spot(vec2 place) {
+// The finest page over a place, of `level` or coarser: the place in that page's own cells, then its layer, and its cells to
+// one of the map's.
+vec4 _cdlod_spot_on(vec2 place, int level) {
 	vec2 inside = clamp(place, vec2(-_cdlod_anchor), vec2(cdlod_cells - _cdlod_anchor));
 	ivec2 cell = clamp(ivec2(floor(inside)) + _cdlod_anchor, ivec2(0), cdlod_cells - 1);
-	ivec4 page = _cdlod_page(_cdlod_entry(cell), cell);
+	uint entry = _cdlod_entry(cell);
+	for (int finer = int((entry >> 11u) & 31u); finer < level; finer++) {
+		entry = _cdlod_word(int(entry >> 21u));
+	}
+	ivec4 page = _cdlod_page(entry, cell);
 	float density = 1.0 / float(1 << page.w);
 	return vec4((inside - vec2(page.xy - _cdlod_anchor)) * density, float(page.z), density);
+}
+
+vec4 _cdlod_spot(vec2 place) {
+	return _cdlod_spot_on(place, 0);
 }
 
 // The slope of a quadratic B-spline through the heights, which has no creases.
@@ -237,10 +246,7 @@ vec2 _cdlod_far_slope(vec4 spot, float footprint) {
 	return spot.w * textureLod(_cdlod_slopes, coordinates, log2(max(0.5 * footprint * spot.w, 1.0))).rg;
 }
 
-// For `fragment`: the smooth normal of the full-detail ground in local space, however coarse the triangle.
-vec3 cdlod_place_normal(vec2 place) {
-	vec4 spot = _cdlod_spot(place);
-	float footprint = _cdlod_footprint(place);
+vec3 _cdlod_spot_normal(vec4 spot, float footprint) {
 	float farness = smoothstep(1.2, 2.4, footprint * spot.w);
 	vec2 slope = vec2(0.0);
 	if (farness < 1.0) {
@@ -250,6 +256,11 @@ vec3 cdlod_place_normal(vec2 place) {
 		slope += farness * _cdlod_far_slope(spot, footprint);
 	}
 	return _cdlod_slope_normal(slope);
+}
+
+// For `fragment`: the smooth normal of the full-detail ground in local space, however coarse the triangle.
+vec3 cdlod_place_normal(vec2 place) {
+	return _cdlod_spot_normal(_cdlod_spot(place), _cdlod_footprint(place));
 }
 
 vec3 cdlod_normal(vec2 uv) {
@@ -262,25 +273,27 @@ vec3 cdlod_to_view(vec3 normal, mat4 model_view) {
 	return normalize(axes * (normal / vec3(dot(axes[0], axes[0]), dot(axes[1], axes[1]), dot(axes[2], axes[2]))));
 }
 
-// The mean slope `offset` cells from a place and its spot. Only beyond that page is the table read again.
-vec2 _cdlod_slope_beside(vec2 place, vec4 spot, vec2 offset, float footprint) {
-	vec4 beside = vec4(spot.xy + offset * spot.w, spot.zw);
-	vec2 on_map = clamp(place + offset, vec2(-_cdlod_anchor), vec2(cdlod_cells - _cdlod_anchor));
-	if (beside.xy != clamp(beside.xy, vec2(0.0), _cdlod_page_cells) || on_map != place + offset) {
-		beside = _cdlod_spot(on_map);
+// `spot` is the place's on `level`. Only near the rim of its page is the table read again.
+float _cdlod_spot_hollowness(vec2 place, vec4 spot, int level, float footprint, float radius) {
+	vec2 on_map = place + vec2(_cdlod_anchor);
+	vec2 room = min(min(spot.xy, _cdlod_page_cells - spot.xy), (vec2(cdlod_cells) - on_map) * spot.w);
+	vec4 aside = vec4(radius * spot.w, 0.0, 0.0, 0.0);
+	vec2 bend = vec2(0.0);
+	if (min(room.x, room.y) >= abs(aside.x)) {
+		bend.x = _cdlod_far_slope(spot + aside, footprint).x - _cdlod_far_slope(spot - aside, footprint).x;
+		bend.y = _cdlod_far_slope(spot + aside.yxzw, footprint).y - _cdlod_far_slope(spot - aside.yxzw, footprint).y;
+	} else {
+		for (int side = 0; side < 4; side++) {
+			vec2 way = vec2(equal(ivec2(side & 1), ivec2(0, 1))) * float((side & 2) - 1);
+			bend += way * _cdlod_far_slope(_cdlod_spot_on(place + way * radius, level), footprint);
+		}
 	}
-	return _cdlod_far_slope(beside, footprint);
+	return 0.25 * dot(bend, cdlod_scale.y / cdlod_scale.xz);
 }
 
 // For `fragment`: how much the ground rises on all sides, `radius` cells away. Positive in gullies, negative on ridges.
 float cdlod_place_hollowness(vec2 place, float radius) {
-	vec4 spot = _cdlod_spot(place);
-	float footprint = _cdlod_footprint(place);
-	vec2 x = vec2(radius, 0.0);
-	vec2 bend = vec2(
-			_cdlod_slope_beside(place, spot, x, footprint).x - _cdlod_slope_beside(place, spot, -x, footprint).x,
-			_cdlod_slope_beside(place, spot, x.yx, footprint).y - _cdlod_slope_beside(place, spot, -x.yx, footprint).y);
-	return 0.25 * dot(bend, cdlod_scale.y / cdlod_scale.xz);
+	return _cdlod_spot_hollowness(place, _cdlod_spot(place), 0, _cdlod_footprint(place), radius);
 }
 
 float cdlod_hollowness(vec2 uv, float radius) {

@@ -11,6 +11,17 @@ const PLAIN := Vector3(-100.0, 0.0, 0.0)
 const CLIFF := Vector3(-48.0, 0.0, 0.0)
 const SHELF := Vector3(16.0, 0.0, 0.0)
 const SUMMIT := Vector3(100.0, 0.0, 0.0)
+const ROUNDED_UV_CODE := """
+shader_type spatial;
+#define CDLOD_OWN_VERTEX
+#include "res://addons/quadland/shaders/layers.gdshaderinc"
+void vertex() {
+	cdlod_vertex(INSTANCE_ID, VERTEX, NORMAL, UV);
+	cdlod_position = VERTEX;
+	UV = round(UV * 2048.0) / 2048.0;
+}
+void fragment() { CDLOD_LAYERS(ground); }
+"""
 
 
 func test_the_default_is_grass_with_rock_by_slope_and_snow_by_height() -> void:
@@ -89,14 +100,21 @@ func test_a_colour_map_multiplies_albedo_layers() -> void:
 func test_only_the_textures_that_are_set_take_a_sampler() -> void:
 	var stage := _zoned_stage()
 	var material := stage.terrain.material
-	var most := 3
-	for texture: String in ["", "layer_albedo", "layer_normal", "layer_roughness", "splat_map"]:
+	var most := 4
+	for texture: String in ["", "layer_albedo", "layer_normal", "splat_map"]:
 		if texture:
 			material.set_shader_parameter(
 				texture, _layers(LAYER_COLORS) if "layer" in texture else _stripes(LAYER_COLORS)
 			)
 			most += 1
 		check_equal(await _drawn_samplers(stage), most, texture)
+
+	material.set_shader_parameter("layer_roughness", _layers(LAYER_COLORS))
+	material.set_shader_parameter("color_map", _stripes([Color.WHITE, Color.WHITE, Color.BLACK, Color.WHITE]))
+	check_equal(await _drawn_samplers(stage), 9 if RenderingServer.get_rendering_device() else 7, "with all five")
+	await _check_zones(stage, [Color.RED, Color.GREEN, Color.BLACK, Color.WHITE])
+	stage.terrain.ground_layers = [CdlodLayer.new()]
+	check_equal(await _drawn_samplers(stage), 7, "with layers of its own")
 
 
 func test_a_half_precision_uv_changes_nothing() -> void:
@@ -112,11 +130,8 @@ func test_a_half_precision_uv_changes_nothing() -> void:
 	var precise: Image = await stage.picture()
 	check(Stage.count(precise) > 30, "the hole is open")
 
-	var code := material.shader.code.replace('"cdlod.gdshaderinc"', '"%s"' % Stage.INCLUDE_PATH)
-	var rounded := code.replace("NORMAL, UV);", "NORMAL, UV); UV = round(UV * 2048.0) / 2048.0;")
-	check(rounded != code)
 	material.shader = Shader.new()
-	material.shader.code = rounded
+	material.shader.code = ROUNDED_UV_CODE
 	check((await stage.picture()).compute_image_metrics(precise, false).max <= 1.0)
 
 
@@ -223,8 +238,8 @@ func _zoned_stage(map: CdlodHeightmap = null) -> Stage:
 func _drawn_samplers(stage: Stage) -> int:
 	await stage.picture()
 	for connection: Dictionary in load(Stage.INCLUDE_PATH).changed.get_connections():
-		var shader: Shader = connection.callable.get_object()
-		if shader.resource_path.begins_with(SHADER_PATH + "::"):
+		var shader := connection.callable.get_object() as Shader
+		if shader and shader.resource_path.begins_with(SHADER_PATH + "::"):
 			var is_sampler := func(uniform: Dictionary) -> bool: return uniform.type == TYPE_OBJECT
 			return shader.get_shader_uniform_list().filter(is_sampler).size()
 	return -1

@@ -23,6 +23,7 @@ use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 pub use paged::{add_loader, remove_loader};
+pub use picture::format_of;
 use quadland_cdlod::SampleRect;
 use quadland_terrain::source::View;
 use quadland_terrain::{Map, Snapshot, Version, lock};

@@ -36,7 +36,7 @@ pub fn to_contents(image: Option<Gd<Image>>, height_range: Vector2) -> Checked<S
 }
 
 /// The typed getter would panic on a format that this API level lacks.
-fn format_of(image: &Gd<Image>) -> Option<i32> {
+pub fn format_of(image: &Gd<Image>) -> Option<i32> {
     image.clone().call(by_name("Image.get_format"), &[]).try_to().ok()
 }
 

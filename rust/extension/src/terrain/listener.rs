@@ -1,5 +1,8 @@
 //! Connections to the engine's signals that end when they are dropped.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use godot::prelude::*;
 
 use crate::ffi::by_name;
@@ -24,5 +27,24 @@ impl Drop for Listener {
         if let Ok(mut source) = Gd::<Object>::try_from_instance_id(self.source) {
             source.disconnect(self.signal, &self.callable);
         }
+    }
+}
+
+/// Notices when a resource emits `changed`.
+pub struct Watch {
+    _listener: Listener,
+    fired: Arc<AtomicBool>,
+}
+
+impl Watch {
+    pub fn new(resource: &Gd<impl Inherits<Object>>) -> Self {
+        let fired = Arc::new(AtomicBool::new(false));
+        let flag = Arc::clone(&fired);
+        let listener = Listener::new(resource.clone().upcast(), "changed", move || flag.store(true, Ordering::Relaxed));
+        Self { _listener: listener, fired }
+    }
+
+    pub fn has_fired(&self) -> bool {
+        self.fired.load(Ordering::Relaxed)
     }
 }

@@ -5,6 +5,7 @@ mod changes;
 mod collider;
 mod drawing;
 pub mod floor;
+mod layers;
 mod listener;
 mod mesh;
 pub mod navigation;
@@ -12,6 +13,7 @@ mod nodes;
 mod parts;
 pub mod registry;
 mod surface;
+mod typed_list;
 mod viewers;
 mod warnings;
 
@@ -22,9 +24,12 @@ use drawing::Drawing;
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{PhysicsMaterial, ShaderMaterial};
 use godot::prelude::*;
+pub use layers::layer_rules;
+use layers::{LayerList, RuleBook};
 pub use mesh::{array_mesh, release_meshes};
 use nodes::NodeList;
 use quadland_cdlod::{Camera, CdlodConfig};
+use quadland_terrain::layers::MAX_LAYERS;
 use quadland_terrain::{Map, Pyramid};
 use registry::Entry;
 pub use viewers::{EDITOR_VIEWPORTS, editor_cameras};
@@ -52,11 +57,23 @@ pub struct CdlodTerrain {
     #[export]
     #[var(set)]
     origin_cell: Vector2i,
-    /// How the ground looks; with none, grass, rock and snow by slope and height. Its shader is the addon's
-    /// `shaders/terrain.gdshader`, or any that includes `cdlod.gdshaderinc`. Several terrains may share one material.
+    /// How the ground looks; with none, as its [member ground_layers] say. Its shader is the addon's
+    /// `shaders/terrain.gdshader`, or any that includes `layers.gdshaderinc` or `cdlod.gdshaderinc`. Several terrains may
+    /// share one material.
     #[export]
     #[var(set)]
     material: Option<Gd<ShaderMaterial>>,
+    /// Up to 32 kinds of ground, each with its textures and its place. While it is empty there are four: grass, rock,
+    /// snow and soil.
+    #[export]
+    #[var(get, set)]
+    ground_layers: LayerList,
+    /// The width and height to which the textures of the [member ground_layers] are brought, from 4 to 4,096. At 1,024 a
+    /// layer takes up to 11 MiB on the GPU.
+    #[export(range = (4.0, 4096.0, 1.0, suffix = "px"))]
+    #[var(set)]
+    #[init(val = 1024)]
+    layer_resolution: i64,
 
     /// Quads along the side of a patch, up to 256. It is raised to a power of two. Larger patches are fewer, but follow the
     /// viewer and the edges of its view less closely.
@@ -164,6 +181,7 @@ pub struct CdlodTerrain {
     map: Option<Map>,
     entry: Entry,
     changes: ChangeWatch,
+    rule_book: RuleBook,
     collision: Collision,
     bound_materials: BoundMaterials,
     drawing: Drawing,
@@ -276,6 +294,36 @@ impl CdlodTerrain {
             self.let_go(replaced);
         }
         self.settings_changed();
+    }
+
+    /// Returns [member ground_layers].
+    #[func]
+    fn get_ground_layers(&self) -> LayerList {
+        self.ground_layers.clone()
+    }
+
+    /// Sets [member ground_layers].
+    #[func]
+    fn set_ground_layers(&mut self, layers: LayerList) {
+        let layers = attempt("CdlodTerrain.set_ground_layers", || {
+            require!(layers.len() <= MAX_LAYERS, "ground_layers has {} layers; at most {MAX_LAYERS} fit", layers.len());
+            layers.checked("ground_layers")
+        });
+        if let Some(layers) = layers {
+            let replaced = std::mem::replace(&mut self.ground_layers, layers);
+            self.settings_changed();
+            self.let_go(replaced);
+        }
+    }
+
+    /// Sets [member layer_resolution].
+    #[func]
+    fn set_layer_resolution(&mut self, pixels: i64) {
+        attempt("CdlodTerrain.set_layer_resolution", || {
+            require!((4..=4096).contains(&pixels), "layer_resolution is {pixels}; it must be from 4 to 4096");
+            self.layer_resolution = pixels;
+            Ok(())
+        });
     }
 
     /// Sets [member patch_size].

@@ -11,7 +11,7 @@ use quadland_terrain::{Map, Placement};
 
 use super::CdlodTerrain;
 use super::collider::CollisionSettings;
-use super::drawing::DrawSettings;
+use super::drawing::{DrawSettings, LookSettings};
 use super::listener::Listener;
 use super::nodes::global_transform;
 use super::registry::Published;
@@ -64,6 +64,7 @@ impl CdlodTerrain {
             config: self.detail().config,
             viewer_count: self.viewers.len(),
             material: self.material.as_ref(),
+            layer_count: self.ground_layers.len(),
             collision_radius: self.collision_enabled.then_some(self.collision_radius as f32),
         };
         checks.warnings().iter().map(GString::from).collect()
@@ -117,7 +118,10 @@ impl CdlodTerrain {
         self.changes.start(&self.to_gd(), self.map.as_ref());
 
         // The tree's signal comes before every script's `_physics_process`, and whatever the node's process mode.
-        let step = |terrain: &mut Self| terrain.collision.step(&terrain.collision_settings());
+        let step = |terrain: &mut Self| {
+            terrain.note_rules();
+            terrain.collision.step(&terrain.collision_settings());
+        };
         let physics_frames = (!is_editor).then(|| self.listen(self.base().get_tree().upcast(), "physics_frame", step));
         self.collision.start(world.get_space(), physics_frames);
         if is_editor {
@@ -167,7 +171,9 @@ impl CdlodTerrain {
             height_scale: self.height_scale as f32,
             origin_cell: self.origin_cell.glam(),
             detail: self.detail(),
+            rules: self.rule_book.shared(),
         });
+        self.note_rules();
         let id = self.base().instance_id();
         self.entry.publish(id, published);
         self.refresh_warnings();
@@ -215,8 +221,12 @@ impl CdlodTerrain {
             detail: self.detail(),
             viewers,
             eyes,
-            material: self.material.clone(),
             has_bound_materials: !self.bound_materials.is_empty(),
+            look: LookSettings {
+                material: self.material.clone(),
+                layers: self.layer_settings(),
+                resolution: self.layer_resolution as u32,
+            },
             layers: self.render_layers as u32,
             cast_shadow: ShadowCastingSetting::from_ord(self.cast_shadow as i32),
             debug_view: self.debug_view,

@@ -10,9 +10,11 @@ use glam::{Affine3A, IVec2};
 use godot::prelude::*;
 use quadland_cdlod::Surface;
 use quadland_terrain::draw::{Detail, Lens};
+use quadland_terrain::layers::Rules;
 use quadland_terrain::{Map, Placement, Snapshot, lock};
 
 use super::CdlodTerrain;
+use super::layers::SharedRules;
 use super::nodes::global_transform;
 use crate::convert::ToGlam;
 use crate::heightmap::CdlodHeightmap;
@@ -31,6 +33,7 @@ pub struct Published {
     pub height_scale: f32,
     pub origin_cell: IVec2,
     pub detail: Detail,
+    pub rules: SharedRules,
 }
 
 /// A terrain's place in the registry, which it gives up when dropped.
@@ -89,6 +92,10 @@ impl Ground {
     pub fn and_detail_of(terrain: &Gd<CdlodTerrain>) -> Option<(Self, Detail, Option<Lens>)> {
         let found = Self::with(terrain, |(published, lens)| (published.detail, *lock(lens)));
         found.map(|(ground, (detail, lens))| (ground, detail, lens))
+    }
+
+    pub fn and_rules_of(terrain: &Gd<CdlodTerrain>) -> Option<(Self, Arc<Rules>)> {
+        Self::with(terrain, |(published, _)| Arc::clone(&lock(&published.rules)))
     }
 
     /// Where a snapshot of the map lies.

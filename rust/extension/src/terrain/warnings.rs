@@ -5,6 +5,7 @@ use godot::classes::ShaderMaterial;
 use godot::prelude::*;
 use quadland_cdlod::{Camera, Cdlod, CdlodConfig, Region};
 use quadland_terrain::collision::radius_for;
+use quadland_terrain::layers::MAX_LAYERS;
 use quadland_terrain::{Ground, Placement, Snapshot};
 
 use super::drawing::can_draw_terrain;
@@ -25,6 +26,7 @@ pub struct Checks<'a> {
     pub config: CdlodConfig,
     pub viewer_count: usize,
     pub material: Option<&'a Gd<ShaderMaterial>>,
+    pub layer_count: usize,
     /// `None` with collision off.
     pub collision_radius: Option<f32>,
 }
@@ -42,6 +44,9 @@ impl Checks<'_> {
         warnings.extend(adjusted_settings(self.config, Region::vast(cells)));
         if self.viewer_count > Camera::MAX_VIEWERS {
             warnings.push(format!("viewers has {} nodes. Only the first four count.", self.viewer_count));
+        }
+        if self.layer_count > MAX_LAYERS {
+            warnings.push(format!("ground_layers has {} layers. Only the first {MAX_LAYERS} count.", self.layer_count));
         }
         if self.material.is_some_and(|material| !material.get_shader().as_ref().is_some_and(can_draw_terrain)) {
             warnings.push(NOT_A_TERRAIN_SHADER.into());

@@ -3,6 +3,7 @@
 mod bounds;
 mod detail;
 mod layout;
+mod marks;
 mod meshes;
 mod page_table;
 mod plan;
@@ -15,6 +16,7 @@ mod wishes;
 pub use bounds::FetchedBounds;
 pub use detail::{Detail, Eye, Lens, Projection};
 pub use layout::{TextureLayout, TextureLimits};
+pub use marks::MarkUploads;
 pub use meshes::{bake, build_meshes};
 pub use page_table::PageTable;
 pub use plan::{Plan, View};

@@ -38,14 +38,19 @@ pub struct PageTable {
     pub root: u32,
     /// A full-detail page's column and row are shifted by this to find their entry in the root.
     pub root_shift: u32,
+    /// Where the words start that give each layer's paint and tint. They come last, and this is 0 if there are none.
+    pub marks: u32,
 }
 
 impl PageTable {
     /// `rows` run from coarse to fine, and the first level of them covers the map.
-    pub(super) fn new(pyramid: Pyramid, capacity: usize, rows: &[Row]) -> Self {
+    pub(super) fn new(pyramid: Pyramid, capacity: usize, rows: &[Row], marks: impl Iterator<Item = u32>) -> Self {
         let root_shift = pyramid.top_level().saturating_sub(1) / NODE_SHIFT * NODE_SHIFT;
-        let mut table = Self { words: vec![0; capacity + NODE_WORDS], root: capacity as u32, root_shift };
+        let mut table = Self { words: vec![0; capacity + NODE_WORDS], root: capacity as u32, root_shift, marks: 0 };
         rows.iter().for_each(|row| table.insert(row));
+        let end = table.words.len();
+        table.words.extend(marks);
+        table.marks = if table.words.len() > end { end as u32 } else { 0 };
         table
     }
 

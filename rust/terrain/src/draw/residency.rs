@@ -9,6 +9,7 @@ use quadland_cdlod::with_workers;
 use rayon::prelude::*;
 
 use super::bounds::ResidentBounds;
+use super::marks::{self, MarkLayers, MarkUploads};
 use super::page_table::Row;
 use super::tile::{Summary, Tile};
 use super::wishes::Wishes;
@@ -68,6 +69,9 @@ pub struct Residency<T> {
     had_shape: bool,
     has_had_holes: bool,
     uploads: Uploads<T>,
+    marks: MarkLayers<T>,
+    /// Whether the marks once needed more layers than the device has. From then on fewer pages are held.
+    is_crowded: bool,
     is_table_outdated: bool,
 }
 
@@ -84,7 +88,11 @@ impl<T: Texels> Residency<T> {
     }
 
     /// Takes in the map's edits. Those on pages that are at hand show in this frame.
-    pub fn follow_map(&mut self, map: &Snapshot, limits: TextureLimits) {
+    pub fn follow_map(&mut self, map: &Snapshot, mut limits: TextureLimits) {
+        self.is_crowded |= self.marks.overflows(limits.layers);
+        if self.is_crowded {
+            limits.layers = marks::pages_that_fit(limits.layers);
+        }
         let has_other_limits = limits != self.limits && TextureLayout::new(map, limits, 0) != self.layout;
         if map.version().lineage != self.version.lineage || has_other_limits {
             self.start_over(Self::new(map, limits));
@@ -201,6 +209,16 @@ impl<T: Texels> Residency<T> {
         std::mem::replace(&mut self.uploads, Uploads { is_fresh: false, layers: Vec::new() })
     }
 
+    /// The paint and tint that have come since the last call, for a device that allows `limit` layers.
+    pub fn take_marks(&mut self, map: &Snapshot, limit: u32) -> MarkUploads<T> {
+        self.marks.take(map, self.pages.iter().map(|(&key, page)| (page.layer, key)), limit)
+    }
+
+    /// Call this instead until the GPU is to have any marks.
+    pub fn skip_marks(&mut self) {
+        self.marks.skip();
+    }
+
     /// The page table, if it has changed since the last call.
     pub fn take_table(&mut self, map: &Snapshot) -> Option<PageTable> {
         std::mem::take(&mut self.is_table_outdated).then(|| {
@@ -211,7 +229,7 @@ impl<T: Texels> Residency<T> {
             };
             let mut rows: Vec<_> = self.pages.iter().map(row).collect();
             rows.sort_unstable_by_key(|row| (Reverse(row.key.level), row.layer));
-            PageTable::new(map.pyramid(), self.layout.capacity, &rows)
+            PageTable::new(map.pyramid(), self.layout.capacity, &rows, self.marks.words())
         })
     }
 
@@ -234,6 +252,8 @@ impl<T: Texels> Residency<T> {
             had_shape: false,
             has_had_holes: false,
             uploads: Uploads { is_fresh: true, layers: Vec::new() },
+            marks: MarkLayers::new(layout.capacity),
+            is_crowded: false,
             is_table_outdated: true,
         };
         residency.fetch_now(
@@ -248,7 +268,7 @@ impl<T: Texels> Residency<T> {
     }
 
     fn start_over(&mut self, fresh: Self) {
-        *self = Self { fetching: Arc::clone(&self.fetching), ..fresh };
+        *self = Self { fetching: Arc::clone(&self.fetching), is_crowded: self.is_crowded, ..fresh };
     }
 
     /// Makes new arrays, of the budget's size or else of `least` layers. That loses every page but the base level's.
@@ -306,7 +326,7 @@ impl<T: Texels> Residency<T> {
         keys.iter().zip(tiles).for_each(|(&key, tile)| self.admit(key, tile, 0));
     }
 
-    fn admit(&mut self, key: PageKey, Tile { pictures, summary }: Tile<T>, easing: u32) {
+    fn admit(&mut self, key: PageKey, Tile { pictures, marks, summary }: Tile<T>, easing: u32) {
         self.pending.remove(&key);
         self.has_had_holes |= summary.has_holes;
         let layer = if let Some(page) = self.pages.get_mut(&key) {
@@ -318,6 +338,7 @@ impl<T: Texels> Residency<T> {
             self.is_table_outdated = true;
             layer
         };
+        self.is_table_outdated |= self.marks.set(layer, marks);
         self.uploads.layers.push((layer, pictures));
     }
 
@@ -331,7 +352,10 @@ impl<T: Texels> Residency<T> {
     }
 
     fn evict(&mut self, key: PageKey) {
-        self.free_layers.extend(self.pages.remove(&key).map(|page| page.layer));
+        if let Some(page) = self.pages.remove(&key) {
+            self.free_layers.push(page.layer);
+            self.marks.set(page.layer, [None, None]);
+        }
         self.is_table_outdated = true;
     }
 }

@@ -3,6 +3,7 @@
 use quadland_cdlod::TileLayout;
 use quadland_cdlod::internal::BoundsTree;
 
+use super::marks;
 use crate::lattice::cut;
 use crate::{PAGE_SIDE, PageKey, Snapshot};
 
@@ -43,6 +44,7 @@ pub(super) struct Summary {
 
 pub(super) struct Tile<T> {
     pub pictures: Pictures<T>,
+    pub marks: [Option<T>; 2],
     pub summary: Summary,
 }
 
@@ -51,7 +53,7 @@ impl<T: Texels> Tile<T> {
     pub fn new(map: &Snapshot, layout: TileLayout, key: PageKey) -> Self {
         let [mut heights, mut slopes] = [layout.height_bytes(), layout.slope_bytes()].map(T::with_len);
         let summary = write(map, layout, key, heights.bytes_mut(), slopes.bytes_mut());
-        Self { pictures: Pictures { heights, slopes }, summary }
+        Self { pictures: Pictures { heights, slopes }, marks: marks::pictures(map, key), summary }
     }
 }
 

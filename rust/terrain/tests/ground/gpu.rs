@@ -13,12 +13,13 @@ pub struct Gpu {
     cells: UVec2,
     width: u32,
     layers: Vec<Vec<u8>>,
+    marks: Vec<Vec<u8>>,
     table: PageTable,
     pub uploads: usize,
 }
 
 impl Gpu {
-    pub fn take(&mut self, residency: &mut Residency<Vec<u8>>, map: &Snapshot) {
+    pub fn take(&mut self, residency: &mut Residency<Vec<u8>>, map: &Snapshot, layer_limit: u32) {
         let (uploads, layout) = (residency.take_uploads(), *residency.layout());
         if uploads.is_fresh {
             self.layers = vec![Vec::new(); layout.capacity];
@@ -26,6 +27,12 @@ impl Gpu {
         }
         self.uploads += uploads.layers.len();
         uploads.layers.into_iter().for_each(|(layer, pictures)| self.layers[layer as usize] = pictures.heights);
+        let marks = residency.take_marks(map, layer_limit);
+        if let Some(capacity) = marks.fresh_capacity {
+            assert!(capacity <= layer_limit as usize);
+            self.marks = vec![Vec::new(); capacity];
+        }
+        marks.layers.into_iter().for_each(|(layer, picture)| self.marks[layer as usize] = picture);
         if let Some(table) = residency.take_table(map) {
             self.table = table;
         }
@@ -34,6 +41,16 @@ impl Gpu {
     /// The level of the finest page over a sample.
     pub fn level_at(&self, sample: UVec2) -> u32 {
         self.entry(sample.min(self.cells - 1)) >> 11 & 31
+    }
+
+    /// The paint and the tint of a sample that is on the finest page over it.
+    pub fn marks_at(&self, sample: UVec2) -> [[u8; 4]; 2] {
+        let entry = self.entry(sample);
+        let layers =
+            if self.table.marks > 0 { self.table.words[(self.table.marks + (entry & 2047)) as usize] } else { 0 };
+        let texel = ((sample >> (entry >> 11 & 31)) % 256 + 4).dot(UVec2::new(1, 264)) as usize;
+        [layers & 65535, layers >> 16]
+            .map(|layer| if layer > 0 { self.marks[layer as usize].as_chunks().0[texel] } else { [0; 4] })
     }
 
     fn entry(&self, cell: UVec2) -> u32 {

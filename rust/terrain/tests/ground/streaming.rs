@@ -8,7 +8,8 @@ use glam::{Affine3A, IVec2, UVec2, Vec3};
 use quadland_cdlod::internal::marked_height;
 use quadland_cdlod::{PatchMesh, SampleRect};
 use quadland_terrain::draw::{Detail, Eye, Needs, Residency, TextureLimits, View, build_meshes};
-use quadland_terrain::{Bounds, Executor, Map, Placement, Pyramid, Snapshot};
+use quadland_terrain::edit::Action;
+use quadland_terrain::{Bounds, Channel, Executor, Lattice, Map, Placement, Pyramid, Snapshot};
 
 use crate::gpu::{Gpu, assert_watertight};
 use crate::maps::*;
@@ -60,7 +61,7 @@ impl Game {
         let view = View { cdlod, camera, frusta: Vec::new() };
         self.residency.follow_view(&map, Needs::new(&view, &placement, &eyes), &self.executor, true);
         (0..fetches).for_each(|_| self.executor.run_for(Duration::ZERO));
-        self.gpu.take(&mut self.residency, &map);
+        self.gpu.take(&mut self.residency, &map, self.limits.layers);
         (map, placement, view)
     }
 
@@ -191,5 +192,36 @@ fn an_edit_to_loaded_ground_shows_in_the_same_frame_for_one_upload() {
         assert_eq!(game.gpu.uploads, before + 1, "{kind}");
         game.eye.y = 30_000.0;
         game.assert_true_to_the_map();
+    }
+}
+
+#[test]
+fn paint_and_tint_follow_their_pages_even_where_layers_are_few() {
+    for layers in [2048, 40] {
+        let mut game = Game::new(whole(UVec2::new(1400, 1300), |_| 0.0), TextureLimits { layers, ..USUAL });
+        let (mut random, mut marked) = (Rng::with_seed(1), 0);
+        for round in 0..12 {
+            let actions = [
+                Action::Paint { layer: Some(round), strength: 1.0 },
+                Action::Tint { color: [round, 0, 0], strength: 0.5 },
+                Action::Paint { layer: None, strength: 1.0 },
+            ];
+            let action = actions[usize::from(round % 3)];
+            dab(&game.map, [random.f32() * 1400.0, 0.0, random.f32() * 1300.0], 600.0, action);
+            game.eye = Vec3::new(random.f32() - 0.5, 0.0, random.f32() - 0.5) * 1300.0;
+            game.settle();
+            game.settle();
+            for _ in 0..300 {
+                let first = UVec2::new(random.u32(0..175), random.u32(0..162)) * 8;
+                let expected = [Channel::Paint, Channel::Tint].map(|channel| {
+                    let marks = game.map.snapshot().marks(channel, Lattice { first, step: 1, count: UVec2::ONE });
+                    marks.map_or([0; 4], |marks| marks[0])
+                });
+                assert_eq!(game.gpu.marks_at(first), expected, "{first} in round {round}, with {layers} layers");
+                marked += usize::from(!expected.contains(&[0; 4]));
+            }
+        }
+        assert!(marked > 300);
+        assert_eq!(game.residency.layout().base_level > 0, layers == 40);
     }
 }

@@ -1,15 +1,13 @@
 //! The terrain's private copy of its material, so that terrains which share one do not overwrite each other's uniforms.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use godot::classes::{Material, Shader, ShaderMaterial};
 use godot::prelude::*;
 
-use super::shaders::{self, Code};
+use super::shaders::{self, Code, Purpose};
 use crate::ffi::by_name;
-use crate::terrain::listener::Listener;
+use crate::terrain::listener::Watch;
 
 /// What the copy is made from. When any of it changes, the copy is made again.
 #[derive(PartialEq)]
@@ -17,18 +15,18 @@ pub struct Recipe {
     /// The user's material and its next passes.
     passes: Vec<(Gd<ShaderMaterial>, Gd<Shader>)>,
     is_debug: bool,
-    has_holes: bool,
+    purpose: Purpose,
 }
 
 impl Recipe {
-    pub fn new(material: Option<&Gd<ShaderMaterial>>, is_debug: bool, has_holes: bool) -> Self {
+    pub fn new(material: Option<&Gd<ShaderMaterial>>, is_debug: bool, purpose: Purpose) -> Self {
         let first = material.filter(|_| !is_debug).map(|material| material.clone().upcast::<Material>());
         let with_shader = |pass: Gd<Material>| {
             let pass = pass.try_cast::<ShaderMaterial>().ok()?;
             pass.get_shader().map(|shader| (pass, shader))
         };
         let passes = std::iter::successors(first, |pass| pass.get_next_pass()).filter_map(with_shader).collect();
-        Self { passes, is_debug, has_holes }
+        Self { passes, is_debug, purpose }
     }
 }
 
@@ -36,7 +34,8 @@ impl Recipe {
 pub struct PrivateMaterial {
     recipe: Option<Recipe>,
     passes: Vec<Pass>,
-    watches: Vec<ShaderWatch>,
+    /// Of each shader, which tells of edits to what it includes too.
+    watches: Vec<Watch>,
     /// The terrain's own uniforms, kept for the next copy.
     uniforms: BTreeMap<&'static str, (StringName, Variant)>,
 }
@@ -45,7 +44,7 @@ impl PrivateMaterial {
     /// Catches up with the user's material. A material tells no one when a parameter is set, so
     /// this compares them all.
     pub fn follow(&mut self, recipe: Recipe) {
-        if self.recipe.as_ref() != Some(&recipe) || self.watches.iter().any(ShaderWatch::has_fired) {
+        if self.recipe.as_ref() != Some(&recipe) || self.watches.iter().any(Watch::has_fired) {
             self.rebuild(&recipe);
             self.recipe = Some(recipe);
         }
@@ -59,6 +58,10 @@ impl PrivateMaterial {
 
     pub fn can_batch_shadows(&self) -> bool {
         self.passes.iter().all(|pass| pass.code.can_batch_shadows)
+    }
+
+    pub fn has_layers(&self) -> bool {
+        self.passes.iter().any(|pass| pass.code.has_layers)
     }
 
     /// Hands over the references to the user's material. The copy lasts until the next [`Self::follow`].
@@ -82,13 +85,13 @@ impl PrivateMaterial {
     }
 
     fn rebuild(&mut self, recipe: &Recipe) {
-        self.watches = recipe.passes.iter().map(|(_, shader)| ShaderWatch::new(shader)).collect();
+        self.watches = recipe.passes.iter().map(|(_, shader)| Watch::new(shader)).collect();
         let usable = recipe.passes.iter().filter(|(_, shader)| shaders::can_draw_terrain(shader));
-        let copy = |(source, shader): &(_, _)| Pass::new(Some(source), Code::of(shader), recipe.has_holes);
+        let copy = |(source, shader): &(_, _)| Pass::new(Some(source), Code::of(shader), recipe.purpose);
         let mut passes: Vec<_> = usable.map(copy).collect();
         if passes.is_empty() {
             let built_in = if recipe.is_debug { Code::of_debug_views() } else { Code::of_default_look() };
-            passes.push(Pass::new(None, built_in, recipe.has_holes));
+            passes.push(Pass::new(None, built_in, recipe.purpose));
         }
 
         let mut next = None;
@@ -105,7 +108,7 @@ struct Pass {
     source: Option<Gd<ShaderMaterial>>,
     copy: Gd<ShaderMaterial>,
     code: Code,
-    has_holes: bool,
+    purpose: Purpose,
     parameters: Vec<Parameter>,
 }
 
@@ -118,7 +121,7 @@ struct Parameter {
 }
 
 impl Pass {
-    fn new(source: Option<&Gd<ShaderMaterial>>, code: Code, has_holes: bool) -> Self {
+    fn new(source: Option<&Gd<ShaderMaterial>>, code: Code, purpose: Purpose) -> Self {
         let names = code.uniform_names();
         let parameter = |name: &String| {
             let presence = Some(format!("cdlod_has_{name}")).filter(|presence| names.contains(presence));
@@ -126,7 +129,7 @@ impl Pass {
         };
         let is_users = |name: &&String| !name.trim_start_matches('_').starts_with("cdlod_");
         let parameters = names.iter().filter(is_users).map(parameter).collect();
-        let mut pass = Self { source: source.cloned(), copy: ShaderMaterial::new_gd(), code, has_holes, parameters };
+        let mut pass = Self { source: source.cloned(), copy: ShaderMaterial::new_gd(), code, purpose, parameters };
         pass.choose_shader();
         pass
     }
@@ -134,7 +137,7 @@ impl Pass {
     fn choose_shader(&mut self) {
         let is_set =
             |name: &str| self.source.as_ref().is_some_and(|source| !source.get_shader_parameter(name).is_nil());
-        let shader = self.code.variant(self.has_holes, is_set);
+        let shader = self.code.variant(self.purpose, is_set);
         self.copy.set_shader(&shader);
     }
 
@@ -161,24 +164,5 @@ impl Pass {
         if has_other_textures {
             self.choose_shader();
         }
-    }
-}
-
-/// Notices when a shader's code, or code that it includes, is edited.
-struct ShaderWatch {
-    _listener: Listener,
-    fired: Arc<AtomicBool>,
-}
-
-impl ShaderWatch {
-    fn new(shader: &Gd<Shader>) -> Self {
-        let fired = Arc::new(AtomicBool::new(false));
-        let flag = Arc::clone(&fired);
-        let listener = Listener::new(shader.clone().upcast(), "changed", move || flag.store(true, Ordering::Relaxed));
-        Self { _listener: listener, fired }
-    }
-
-    fn has_fired(&self) -> bool {
-        self.fired.load(Ordering::Relaxed)
     }
 }

@@ -1,22 +1,26 @@
 //! Drawing: just before each frame, the patches are chosen for the viewers and handed to the rendering server.
 
 mod instances;
+mod look;
 mod material;
 mod renderer;
 mod shaders;
+mod sheets;
 mod textures;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use glam::IVec2;
+use godot::classes::Engine;
 use godot::classes::rendering_server::ShadowCastingSetting;
-use godot::classes::{Engine, ShaderMaterial};
 use godot::prelude::*;
+pub use look::LookSettings;
 use material::Recipe;
 use quadland_terrain::draw::{Detail, Eye, FetchedBounds, Needs, Plan, Residency, TextureLimits, View};
 use quadland_terrain::{Bounds, Ground, Map, Placement, Snapshot, Version};
 use renderer::{Appearance, Renderer};
+use shaders::Purpose;
 pub use shaders::can_draw_terrain;
 
 use super::listener::Listener;
@@ -37,7 +41,7 @@ pub struct DrawSettings {
     pub detail: Detail,
     pub viewers: Viewers,
     pub eyes: Vec<Eye>,
-    pub material: Option<Gd<ShaderMaterial>>,
+    pub look: LookSettings,
     /// Other materials read the pages, so those follow the map even while the node is hidden.
     pub has_bound_materials: bool,
     pub layers: u32,
@@ -188,7 +192,8 @@ impl Drawing {
         executor.run_for(GENERATOR_TIME);
         self.is_loading = residency.is_loading();
 
-        let recipe = Recipe::new(settings.material.as_ref(), settings.debug_view != 0, residency.has_holes());
+        let purpose = Purpose { has_holes: residency.has_holes(), layering: settings.look.layering() };
+        let recipe = Recipe::new(settings.look.material.as_ref(), settings.debug_view != 0, purpose);
         let can_batch = renderer.follow_material(recipe, patch_size);
         self.plan.batch_shadows(can_batch && settings.cast_shadow != ShadowCastingSetting::OFF);
         self.plan.set_horizon((!map.fits_an_array()).then(|| (needs.far, map.range())));
@@ -196,6 +201,7 @@ impl Drawing {
         let is_new_plan = self.plan.follow(&view, has_moved_ground, &residency.drawn_bounds(map, patch_size));
         self.uploaded_bytes +=
             renderer.upload_pages(residency, map) + renderer.upload_words(is_new_plan.then_some(&self.plan));
+        self.uploaded_bytes += renderer.upload_look(&settings.look, residency, map, &placement, *layer_limit);
         if is_new_plan {
             self.uploaded_bytes += renderer.upload_view(&view);
         }

@@ -1,14 +1,15 @@
 //! Everything that a terrain keeps on the GPU, brought up to date with as few writes as can be.
 
-use glam::Vec2;
 use godot::classes::rendering_server::ShadowCastingSetting;
 use godot::prelude::*;
 use quadland_cdlod::internal::Frame;
 use quadland_cdlod::{Camera, Cdlod, Viewer};
 use quadland_terrain::draw::{Plan, Residency, View};
+use quadland_terrain::layers::original_range;
 use quadland_terrain::{Ground, Placement, Pyramid, Snapshot};
 
 use super::instances::{Instances, Pose, Shape};
+use super::look::{Look, LookSettings, valley_level};
 use super::material::{PrivateMaterial, Recipe};
 use super::textures::{PageTextures, WordTexture};
 use crate::convert::{ToEngine, aabb};
@@ -35,6 +36,7 @@ pub struct Renderer {
     // Fields drop in this order: each before what it refers to.
     instances: Option<Instances>,
     pub material: PrivateMaterial,
+    look: Option<Look>,
     words: WordTexture,
     pages: Option<PageTextures>,
     /// The settings whose ranges the material has.
@@ -53,6 +55,7 @@ impl Renderer {
         if let Some(table) = residency.take_table(map) {
             let starts = [table.root, table.root_shift, table.words.len() as u32].map(|word| word as i32);
             self.material.set("_cdlod_table", Vector3i::from_array(starts));
+            self.material.set("_cdlod_marks_table", table.marks as i32);
             self.words.set_table(table.words);
         }
         let (uploads, layout) = (residency.take_uploads(), residency.layout());
@@ -64,6 +67,29 @@ impl Renderer {
         self.material.set("_cdlod_slopes", pages.slopes.clone());
         self.material.set("_cdlod_page_cells", layout.tile.tile_cells().as_vec2().engine());
         pages.bytes()
+    }
+
+    /// Sends what the layered look needs, if the material has it. Returns the bytes sent.
+    pub fn upload_look(
+        &mut self,
+        settings: &LookSettings,
+        residency: &mut Residency<SendBytes>,
+        map: &Snapshot,
+        placement: &Placement,
+        layer_limit: u32,
+    ) -> usize {
+        // Once sent it is kept up, so that a glance at a debug view does not have all packed again.
+        if self.look.is_none() && !self.material.has_layers() {
+            residency.skip_marks();
+            return 0;
+        }
+        let range = original_range(map, placement.frame.height_scale);
+        self.material.set("_cdlod_original_range", Vector2::from_array(range));
+        self.material.set("_cdlod_node_scale", placement.node_scale().engine());
+        self.material.set("_cdlod_valley_level", valley_level(map, placement));
+        let look = self.look.get_or_insert_default();
+        look.upload_marks(residency.take_marks(map, layer_limit), &mut self.material)
+            + look.follow_layers(settings, range, &mut self.material)
     }
 
     /// Sends a new plan's viewers. Returns the bytes sent.
@@ -96,8 +122,6 @@ impl Renderer {
     /// Tells the shader where the map lies. Returns the local box round the ground.
     pub fn place(&mut self, map: &Snapshot, placement: &Placement) -> Aabb {
         let (frame, bounds) = (placement.frame, aabb(placement.local_box(map.range())));
-        let original = map.original_range();
-        let ends = Vec2::new(original.min, original.max) * frame.height_scale;
         self.material.set("cdlod_cells", frame.cells.as_ivec2().engine());
         self.material.set("cdlod_origin_cell", frame.origin_cell.engine());
         self.material.set("_cdlod_anchor", frame.anchor().engine());
@@ -106,7 +130,6 @@ impl Renderer {
         self.material.set("_cdlod_position", Vector3::from_array(placement.transform.translation.into()));
         self.material.set("cdlod_scale", frame.scale().engine());
         self.material.set("cdlod_height_range", Vector2::new(bounds.position.y, bounds.end().y));
-        self.material.set("_cdlod_original_range", Vector2::new(ends.min_element(), ends.max_element()));
         bounds
     }
 
@@ -147,6 +170,8 @@ impl Renderer {
     }
 
     pub fn texture_bytes(&self) -> usize {
-        self.words.bytes() + self.pages.as_ref().map_or(0, PageTextures::bytes)
+        self.words.bytes()
+            + self.pages.as_ref().map_or(0, PageTextures::bytes)
+            + self.look.as_ref().map_or(0, Look::texture_bytes)
     }
 }

@@ -1,10 +1,12 @@
-//! The built-in shaders, and the variants of each shader: for maps with holes, and without the textures that are unset.
+//! The built-in shaders, and the variants of each shader: for holes, for each kind of layers, and without unused textures.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Mutex, PoisonError};
 
 use godot::classes::{ResourceLoader, Shader, ShaderInclude};
 use godot::prelude::*;
+
+use super::look::{ARRAYS, Layering};
 
 /// The shipped files are compiled in, so the default look works wherever the addon lies and whatever an export leaves out.
 macro_rules! shipped {
@@ -13,14 +15,38 @@ macro_rules! shipped {
     };
 }
 
+macro_rules! named {
+    ($($file:literal),+) => {
+        [$(($file, shipped!($file))),+]
+    };
+}
+
+/// The includes of the layered look, each before those that it includes.
+const LAYERED_LOOK: [(&str, &str); 7] = named![
+    "layers.gdshaderinc",
+    "layers/parts.gdshaderinc",
+    "layers/marks.gdshaderinc",
+    "layers/grain.gdshaderinc",
+    "layers/arrays.gdshaderinc",
+    "layers/built_in.gdshaderinc",
+    "layers/listed.gdshaderinc"
+];
+
 const INCLUDE: &str = "cdlod.gdshaderinc";
 const HOLES_DEFINE: &str = "CDLOD_HOLES";
 
-/// With a uniform's name after it, this is defined while the uniform is unset. Even an unused sampler takes a texture unit.
+/// With a uniform's name after it, this is defined while the uniform is not used. Even an unused sampler takes a texture unit.
 const UNSET_PREFIX: &str = "_CDLOD_NO_";
 
 /// The shaders that we have made, by their source's path and their code, for as long as any terrain holds them.
 static MADE: Mutex<BTreeMap<(String, String), InstanceId>> = Mutex::new(BTreeMap::new());
+
+/// What a variant is for.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Purpose {
+    pub has_holes: bool,
+    pub layering: Layering,
+}
 
 /// A shader's code, and what it asks of the terrain.
 pub struct Code {
@@ -28,6 +54,8 @@ pub struct Code {
     original: Option<Gd<Shader>>,
     text: String,
     asks_for_holes: bool,
+    /// Whether it includes the layered look.
+    pub has_layers: bool,
     optional_uniforms: BTreeSet<String>,
     /// `INSTANCE_ID` starts again in each batch, and only `cdlod_vertex` can allow for that, by the `VERTEX` that it is given.
     pub can_batch_shadows: bool,
@@ -54,11 +82,13 @@ impl Code {
     }
 
     /// The shader to draw with.
-    pub fn variant(&self, has_holes: bool, is_set: impl Fn(&str) -> bool) -> Gd<Shader> {
-        let holes = (has_holes && self.asks_for_holes).then(|| HOLES_DEFINE.to_owned());
-        let unset =
-            self.optional_uniforms.iter().filter(|name| !is_set(name)).map(|name| format!("{UNSET_PREFIX}{name}"));
-        let defines: String = holes.into_iter().chain(unset).map(|name| format!("#define {name}\n")).collect();
+    pub fn variant(&self, Purpose { has_holes, layering }: Purpose, is_set: impl Fn(&str) -> bool) -> Gd<Shader> {
+        let holes = (has_holes && self.asks_for_holes).then_some(HOLES_DEFINE);
+        let sheets = layering.define().filter(|_| self.has_layers);
+        let is_unused = |name: &&String| !is_set(name) || sheets.is_some() && ARRAYS.contains(&name.as_str());
+        let unused = self.optional_uniforms.iter().filter(is_unused).map(|name| format!("{UNSET_PREFIX}{name}"));
+        let names = holes.into_iter().chain(sheets).map(str::to_owned).chain(unused);
+        let defines: String = names.map(|name| format!("#define {name}\n")).collect();
         match &self.original {
             Some(original) if defines.is_empty() => original.clone(),
             Some(original) => make(original.get_path().to_string(), defines + &self.text),
@@ -67,7 +97,9 @@ impl Code {
     }
 
     fn built_in(text: &str) -> Self {
-        Self::new(None, text.replace(&format!("#include \"{INCLUDE}\""), shipped!("cdlod.gdshaderinc")), text)
+        let inline = |text: String, (name, code): (&str, &str)| text.replace(&format!("#include \"{name}\""), code);
+        let own_text = LAYERED_LOOK.into_iter().fold(text.to_owned(), inline);
+        Self::new(None, inline(own_text.clone(), (INCLUDE, shipped!("cdlod.gdshaderinc"))), &own_text)
     }
 
     /// `own_text` is all that the shader is made of, but for the addon's include.
@@ -78,6 +110,7 @@ impl Code {
             original,
             text,
             asks_for_holes: own_text.contains(HOLES_DEFINE),
+            has_layers: own_text.contains("_cdlod_marks"),
             optional_uniforms: words.filter_map(|word| word.strip_prefix(UNSET_PREFIX)).map(str::to_owned).collect(),
             can_batch_shadows: !dense.replace("cdlod_vertex(INSTANCE_ID,VERTEX,", "").contains("INSTANCE_ID"),
         }

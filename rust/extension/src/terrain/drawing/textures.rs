@@ -31,15 +31,14 @@ pub struct PageTextures {
 }
 
 impl PageTextures {
-    /// There is at least one page. The engine makes no empty layer, so the last stands in for those that have none.
+    /// There is at least one page.
     pub fn new(layout: TextureLayout, pages: Vec<(u32, Pictures<SendBytes>)>) -> Self {
         let pages: Vec<_> = pages.iter().map(|(layer, pictures)| (*layer, images(&layout, pictures))).collect();
         let [heights, slopes] = [0, 1].map(|kind| {
-            let mut layers = vec![&pages[pages.len() - 1].1[kind]; layout.capacity];
-            pages.iter().for_each(|(layer, images)| layers[*layer as usize] = &images[kind]);
-            let mut texture = Texture2DArray::new_gd();
-            texture.create_from_images(&layers.into_iter().cloned().collect());
-            texture
+            array_of(
+                layout.capacity,
+                &Vec::from_iter(pages.iter().map(|(layer, images)| (*layer, images[kind].clone()))),
+            )
         });
         Self { layout, heights, slopes }
     }
@@ -115,6 +114,15 @@ impl WordTexture {
     }
 }
 
+/// An array with at least one of its layers given. The engine makes no empty layer, so the last stands in for the others.
+pub fn array_of(capacity: usize, images: &[(u32, Gd<Image>)]) -> Gd<Texture2DArray> {
+    let mut layers = vec![&images[images.len() - 1].1; capacity];
+    images.iter().for_each(|(layer, image)| layers[*layer as usize] = image);
+    let mut texture = Texture2DArray::new_gd();
+    texture.create_from_images(&layers.into_iter().cloned().collect());
+    texture
+}
+
 fn images(layout: &TextureLayout, pictures: &Pictures<SendBytes>) -> [Gd<Image>; 2] {
     [
         image(layout.tile.height_texels(), Format::RGBA8, false, &pictures.heights.0),
@@ -122,7 +130,7 @@ fn images(layout: &TextureLayout, pictures: &Pictures<SendBytes>) -> [Gd<Image>;
     ]
 }
 
-fn image(size: UVec2, format: Format, has_mipmaps: bool, bytes: &PackedByteArray) -> Gd<Image> {
+pub fn image(size: UVec2, format: Format, has_mipmaps: bool, bytes: &PackedByteArray) -> Gd<Image> {
     let mut image = Image::new_gd();
     image.set_data(size.x as i32, size.y as i32, has_mipmaps, format, bytes);
     image

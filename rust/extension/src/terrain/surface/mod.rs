@@ -2,6 +2,7 @@
 
 mod brushes;
 mod geometry;
+mod layers;
 mod patches;
 mod places;
 mod queries;

@@ -116,7 +116,7 @@ pub(super) fn check_position(position: Vector3) -> Checked<()> {
     Ok(())
 }
 
-fn check_points(name: &str, points: &[Vector3]) -> Checked<()> {
+pub(super) fn check_points(name: &str, points: &[Vector3]) -> Checked<()> {
     match points.iter().position(|point| !point.is_finite()) {
         Some(index) => Err(format!("{name}[{index}] is {}; it must be finite", points[index]).into()),
         None => Ok(()),

@@ -1,0 +1,42 @@
+//! A terrain's list of layers.
+
+mod images;
+mod layer;
+mod rule_book;
+
+use std::sync::Arc;
+
+use godot::prelude::*;
+pub use images::{is_linear, plain_image};
+pub use layer::{CdlodLayer, LayerSettings};
+use quadland_terrain::layers::{MAX_LAYERS, Rules};
+pub use rule_book::{RuleBook, SharedRules};
+
+use super::CdlodTerrain;
+use super::registry::Ground;
+use super::typed_list::TypedList;
+
+pub type LayerList = TypedList<CdlodLayer>;
+
+impl CdlodTerrain {
+    /// The layers as they are now. An empty slot is a plain layer, so that those after it keep their numbers.
+    pub(super) fn layer_settings(&self) -> Vec<LayerSettings> {
+        let settings_of = |slot: Option<Gd<CdlodLayer>>| slot.map(|layer| layer.bind().settings()).unwrap_or_default();
+        self.ground_layers.slots().take(MAX_LAYERS).map(settings_of).collect()
+    }
+
+    /// Tells workers of the rules. A script may change the list, a layer or the material without a word to the terrain.
+    pub(super) fn note_rules(&self) -> Arc<Rules> {
+        self.rule_book.note(&self.layer_settings(), self.material.as_ref())
+    }
+}
+
+/// What places a terrain's layers: as it is now on the main thread, and as that last saw it on any other.
+pub fn layer_rules(terrain: &Gd<CdlodTerrain>) -> Arc<Rules> {
+    if !godot::init::is_main_thread() {
+        return Ground::and_rules_of(terrain).map(|(_, rules)| rules).unwrap_or_default();
+    }
+    let terrain = terrain.bind();
+    terrain.rule_book.read_splat(terrain.material.as_ref());
+    terrain.note_rules()
+}
