@@ -3,7 +3,7 @@ extends Node
 ## dropped on the window to the terrain pages.
 
 const PAGES: Array[String] = [
-	"flyover", "walk", "landing", "endless", "quadtree", "carve", "octree", "balls", "horde", "shooting_range"
+	"flyover", "walk", "layers", "landing", "endless", "quadtree", "carve", "octree", "balls", "horde", "shooting_range"
 ]
 
 var page: Node
