@@ -17,6 +17,7 @@ mod placement;
 mod progress;
 mod pyramid;
 pub mod qland;
+pub mod scatter;
 pub mod source;
 mod store;
 pub mod stroke;

@@ -51,6 +51,11 @@ impl Plan {
         self.horizon = horizon;
     }
 
+    /// What the patches were last chosen for.
+    pub fn view(&self) -> Option<&View> {
+        self.view.as_ref()
+    }
+
     /// Chooses the patches anew, unless the view and the heights are those of the last call. Returns whether it did.
     pub fn follow(&mut self, view: &View, heights_changed: bool, bounds: &dyn Bounds) -> bool {
         if !heights_changed && self.view.as_ref() == Some(view) {

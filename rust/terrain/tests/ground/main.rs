@@ -8,6 +8,7 @@ mod history;
 mod layers;
 mod maps;
 mod queries;
+mod scatter;
 mod shadows;
 mod sources;
 mod streaming;
