@@ -65,6 +65,16 @@ twin_vectors!(Vector2, Vec2, x, y);
 twin_vectors!(Vector3, Vec3, x, y, z);
 twin_vectors!(Vector2i, IVec2, x, y);
 
+impl ToEngine for Affine3A {
+    type Engine = Transform3D;
+
+    #[inline]
+    fn engine(self) -> Transform3D {
+        let [x, y, z, origin] = self.to_cols_array_2d().map(Vector3::from_array);
+        Transform3D::from_cols(x, y, z, origin)
+    }
+}
+
 impl ToGlam for Transform3D {
     type Glam = Affine3A;
 

@@ -9,6 +9,7 @@ mod heightmap;
 mod hits;
 mod index;
 mod job;
+mod scatter;
 mod terrain;
 mod tree;
 

@@ -80,6 +80,39 @@ func test_the_scene_closes_and_opens_again():
 	check(_terrain().get_stats().patches > 0)
 
 
+func test_a_glb_dropped_on_a_scatter_grows_round_the_editors_camera():
+	var tree = MeshInstance3D.new()
+	tree.mesh = CylinderMesh.new()
+	tree.mesh.height = 8.0
+	tree.mesh.radial_segments = 4
+	var document = GLTFDocument.new()
+	var state = GLTFState.new()
+	document.append_from_scene(tree, state)
+	document.write_to_filesystem(state, "res://tree.glb")
+	tree.free()
+	EditorInterface.get_resource_filesystem().scan()
+	while not ResourceLoader.exists("res://tree.glb"):
+		await frames()
+	await _scan_end()
+
+	var scatter = CdlodScatter.new()
+	scatter.density = 0.001
+	for pair in [[_terrain(), scatter], [scatter, load("res://tree.glb").instantiate()]]:
+		pair[0].add_child(pair[1])
+		pair[1].owner = EditorInterface.get_edited_scene_root()
+	EditorInterface.edit_node(scatter)
+	await _look_from(Vector3(0, 60, 120))
+	while scatter.get_stats().instances < 500:
+		await frames()
+	await _photograph("editor_scatter")
+	check_equal(scatter.get_warnings(), [])
+	EditorInterface.save_scene()
+	await frames(5)
+	var text = FileAccess.get_file_as_string(SCENE)
+	check("res://tree.glb" in text and "layers" not in text and text.length() < 900, text)
+	scatter.free()
+
+
 func test_the_help_has_our_text():
 	EditorInterface.get_script_editor().goto_help("class_name:SpatialIndex2D")
 	EditorInterface.set_main_screen_editor("Script")

@@ -23,10 +23,10 @@ func _init():
 			scripts[owner] = _subclass(owner, listed.filter(func(method): return method.flags & METHOD_FLAG_VIRTUAL))
 
 
-## A node belongs to the main thread, except for the methods that the manual names where it speaks of any thread.
+## A node belongs to the main thread, except for the terrain's methods that the manual says any thread may call.
 func is_for_any_thread(method):
 	var is_named = "`%s`" % method.name in _on_threads or "`%s(" % method.name in _on_threads
-	return is_named or not ClassDB.is_parent_class(method.owner, "Node")
+	return is_named and method.owner == "CdlodTerrain" or not ClassDB.is_parent_class(method.owner, "Node")
 
 
 func factories_of(owner):

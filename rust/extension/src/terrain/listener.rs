@@ -3,6 +3,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use godot::obj::Bounds;
+use godot::obj::bounds::DeclUser;
 use godot::prelude::*;
 
 use crate::ffi::by_name;
@@ -19,6 +21,18 @@ impl Listener {
         // In the editor gdext's own `connect` keeps every callable for a hot reload, and warns of them at exit.
         source.call(by_name("Object.connect"), vslice![signal, callable]);
         Self { source: source.instance_id(), signal, callable }
+    }
+
+    /// Has a signal call a method of the object `id`, for as long as that lives.
+    pub fn calling<C>(id: InstanceId, source: Gd<Object>, signal: &'static str, method: fn(&mut C)) -> Self
+    where
+        C: GodotClass + Bounds<Declarer = DeclUser>,
+    {
+        Self::new(source, signal, move || {
+            if let Ok(mut object) = Gd::<C>::try_from_instance_id(id) {
+                method(&mut object.bind_mut());
+            }
+        })
     }
 }
 

@@ -58,7 +58,6 @@ impl Bake {
     }
 
     /// Keeps agents off the ground under the hull of some points. Faces alone would leave an island inside a large solid.
-    #[expect(dead_code)]
     pub fn add_obstacle(&mut self, points: &[Vec3]) {
         let points = Vec::from_iter(points.iter().map(|point| (self.to_root * point.engine()).glam()));
         let hull = Geometry2D::singleton().convex_hull(&points.iter().map(|point| point.xz().engine()).collect());

@@ -205,7 +205,7 @@ impl CdlodTerrain {
         Detail { config, follow_zoom: self.follow_zoom, pixel_error: self.pixel_error as f32 }
     }
 
-    fn viewers(&self) -> Viewers {
+    pub(super) fn viewers(&self) -> Viewers {
         Viewers::of(&self.base(), &self.viewers, self.frustum_culling)
     }
 
@@ -250,12 +250,7 @@ impl CdlodTerrain {
 
     /// Has a signal call one of this terrain's methods.
     fn listen(&self, source: Gd<Object>, signal: &'static str, method: fn(&mut Self)) -> Listener {
-        let id = self.base().instance_id();
-        Listener::new(source, signal, move || {
-            if let Ok(mut terrain) = Gd::<Self>::try_from_instance_id(id) {
-                method(&mut terrain.bind_mut());
-            }
-        })
+        Listener::calling(self.base().instance_id(), source, signal, method)
     }
 }
 

@@ -10,8 +10,8 @@ use quadland_cdlod::{SampleRect, grid_indices};
 use quadland_terrain::draw::ShadowBatch;
 
 use crate::convert::aabb;
-use crate::ffi::by_name;
 use crate::terrain::mesh::array_mesh;
+use crate::terrain::multimesh::MultiMeshInstance;
 
 /// The shader places every vertex. Origins in the transforms would round differently for each patch, and open cracks far
 /// from the world's origin.
@@ -66,7 +66,7 @@ impl Instances {
     pub fn withdraw(&mut self) {
         if self.pose.take().is_some() {
             let mut server = RenderingServer::singleton();
-            self.all().for_each(|batch| server.instance_set_scenario(batch.instance, Rid::Invalid));
+            self.all().for_each(|batch| server.instance_set_scenario(batch.instance.rid, Rid::Invalid));
         }
     }
 
@@ -107,10 +107,8 @@ impl Instances {
     }
 }
 
-/// A MultiMesh in the world. It is no node, so it is never saved, duplicated or found among the terrain's children.
 struct Batch {
-    instance: Rid,
-    multimesh: Gd<MultiMesh>,
+    instance: MultiMeshInstance,
     bounds: Option<Aabb>,
     capacity: usize,
     count: usize,
@@ -121,20 +119,10 @@ impl Batch {
         let mut multimesh = MultiMesh::new_gd();
         multimesh.set_transform_format(TransformFormat::TRANSFORM_3D);
         multimesh.set_mesh(mesh);
-
-        let mut server = RenderingServer::singleton();
-        let instance = server.instance_create();
-        server.instance_set_base(instance, multimesh.get_rid());
-        server.instance_attach_object_instance_id(instance, owner.to_i64() as u64);
-        server.instance_geometry_set_cast_shadows_setting(instance, casting);
-        // Engine 4.4 interpolates in the server, and the transform that we give is interpolated already.
-        let set_interpolated = by_name("RenderingServer.instance_set_interpolated");
-        if server.has_method(set_interpolated) {
-            server.call(set_interpolated, vslice![instance, false]);
-        }
-        let mut batch = Self { instance, multimesh, bounds: None, capacity: 0, count: 0 };
+        let instance = MultiMeshInstance::new(multimesh, casting, owner);
+        let mut batch = Self { instance, bounds: None, capacity: 0, count: 0 };
         batch.make_room(LEAST_CAPACITY);
-        batch.multimesh.set_visible_instance_count(0);
+        batch.instance.multimesh.set_visible_instance_count(0);
         batch
     }
 
@@ -145,17 +133,17 @@ impl Batch {
 
     fn set_pose(&self, old: Option<Pose>, pose: Pose) {
         let mut server = RenderingServer::singleton();
-        server.instance_set_transform(self.instance, pose.transform);
+        server.instance_set_transform(self.instance.rid, pose.transform);
         if old.map(|old| Pose { transform: pose.transform, ..old }) != Some(pose) {
-            server.instance_set_scenario(self.instance, pose.scenario);
-            server.instance_set_layer_mask(self.instance, pose.layers);
-            server.instance_geometry_set_material_override(self.instance, pose.material);
+            server.instance_set_scenario(self.instance.rid, pose.scenario);
+            server.instance_set_layer_mask(self.instance.rid, pose.layers);
+            server.instance_geometry_set_material_override(self.instance.rid, pose.material);
         }
     }
 
     fn set_bounds(&mut self, bounds: Aabb) {
         if self.bounds.replace(bounds) != Some(bounds) {
-            self.multimesh.set_custom_aabb(bounds);
+            self.instance.multimesh.set_custom_aabb(bounds);
         }
     }
 
@@ -164,20 +152,14 @@ impl Batch {
             self.make_room((2 * count).next_power_of_two());
         }
         if std::mem::replace(&mut self.count, count) != count {
-            self.multimesh.set_visible_instance_count(count as i32);
+            self.instance.multimesh.set_visible_instance_count(count as i32);
         }
     }
 
     fn make_room(&mut self, capacity: usize) {
         self.capacity = capacity;
-        self.multimesh.set_instance_count(capacity as i32);
-        self.multimesh.set_buffer(&PackedFloat32Array::from(IDENTITY.repeat(capacity)));
-    }
-}
-
-impl Drop for Batch {
-    fn drop(&mut self) {
-        RenderingServer::singleton().free_rid(self.instance);
+        self.instance.multimesh.set_instance_count(capacity as i32);
+        self.instance.multimesh.set_buffer(&PackedFloat32Array::from(IDENTITY.repeat(capacity)));
     }
 }
 

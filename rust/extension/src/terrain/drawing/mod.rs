@@ -105,6 +105,11 @@ impl Drawing {
         self.is_loading
     }
 
+    /// What the patches were last chosen for.
+    pub fn view(&self) -> Option<&View> {
+        self.plan.view()
+    }
+
     /// Gives up the user's material, so that the caller can choose where it is dropped.
     pub fn release_material(&mut self) -> Option<Recipe> {
         self.gpu.as_mut()?.renderer.material.release()
