@@ -37,6 +37,9 @@ func _save_and_quit(path: String) -> void:
 	for terrain: CdlodTerrain in get_parent().find_children("*", "CdlodTerrain", true, false):
 		if terrain.is_loading():
 			await terrain.loading_finished
+	for scatter: CdlodScatter in get_parent().find_children("*", "CdlodScatter", true, false):
+		while scatter.is_loading():
+			OS.delay_msec(1)
 	for _frame: int in SETTLING_FRAMES:
 		await RenderingServer.frame_post_draw
 	var error := get_viewport().get_texture().get_image().save_png(path)

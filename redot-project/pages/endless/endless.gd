@@ -1,20 +1,26 @@
 extends Node3D
-## Mountains that are made as they are needed. The floating origin keeps them as precise a million cells out as here.
+## Mountains and forests that are made as they are needed. The floating origin keeps them as precise a million cells out
+## as here.
 
 const TITLE: String = "Endless"
 const KEYS: String = World.Traveller.KEYS + "   J: go 1,000 km on"
 
+const Flora := preload("../walk/flora/flora.gd")
 const World := preload("../landing/world.gd")
 const LEAP := 1_000_000
 ## The map ends a little past eight leaps from its centre, so a leap beyond this comes back in from the other side.
 const REACH := 8 * LEAP
+
+var flora: Flora
 
 @onready var world: World = $World
 
 
 func _ready() -> void:
 	world.terrain.heightmap = CdlodHeightmap.from_endless_noise()
-	world.traveller.cruising_height = 900.0
+	world.sun.shadow_enabled = true
+	flora = Flora.new(world.terrain, 3500.0)
+	world.traveller.cruising_height = 120.0
 	world.go_to(Vector2i.ZERO)
 
 

@@ -7,6 +7,7 @@ const MOST_DRIFT := 1000.0
 
 @onready var terrain: CdlodTerrain = $Terrain
 @onready var traveller: Traveller = $Traveller
+@onready var sun: DirectionalLight3D = $Sun
 @onready var _loading_sign: Label = $LoadingSign
 
 

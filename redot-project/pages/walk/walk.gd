@@ -1,14 +1,24 @@
 extends Node3D
-## A character on the terrain. A click finds the ground with an exact ray and digs a crater there; drawing and
-## collision follow by themselves, so balls roll in.
+## A character on the terrain. A click fells a tree, or finds the ground with an exact ray and digs a crater there;
+## drawing, collision and the grass follow by themselves, so balls roll in.
 
 const TITLE: String = "Walk"
-const KEYS: String = "W A S D: walk   Space: jump   Right drag: look   Click: blast a crater   B: roll a ball"
+const KEYS: String = (
+	"W A S D: walk   Space: jump   Right drag: look   Click: fell a tree, or blast a crater   B: roll a ball"
+	+ "   K: save   L: load"
+)
+
+const Flora := preload("flora/flora.gd")
 const BALL: PackedScene = preload("ball.tscn")
 const MAX_BALLS := 40
 const CRATER_RADIUS := 5.0
+const SOIL_LAYER := 3
+const SAVED_GAME := "user://walk.save"
 
 var craters := 0
+var flora: Flora
+## The ground before any crater.
+var _level: CdlodHeightmap
 
 @onready var terrain: CdlodTerrain = $Terrain
 @onready var walker: CharacterBody3D = $Walker
@@ -18,6 +28,7 @@ var craters := 0
 
 
 func _ready() -> void:
+	flora = Flora.new(terrain, 1500.0)
 	set_heightmap(CdlodHeightmap.from_noise(Vector2i(1025, 1025), 7))
 	_stand_at(Vector3(-112, 0, -306))
 
@@ -38,17 +49,20 @@ func _unhandled_input(event: InputEvent) -> void:
 	if not event.is_pressed() or event.is_echo():
 		return
 	if event is InputEventMouseButton and event.button_index == MOUSE_BUTTON_LEFT:
-		var hit := terrain.raycast(
-			_camera.project_ray_origin(event.position), _camera.project_ray_normal(event.position)
-		)
-		if hit != null:
-			blast(hit.position)
-	elif event is InputEventKey and event.physical_keycode == KEY_B:
-		roll_ball()
+		shoot(_camera.project_ray_origin(event.position), _camera.project_ray_normal(event.position))
+	elif event is InputEventKey:
+		match event.physical_keycode:
+			KEY_B:
+				roll_ball()
+			KEY_K:
+				save_game()
+			KEY_L:
+				load_game()
 
 
 func set_heightmap(map: CdlodHeightmap) -> void:
-	terrain.heightmap = map
+	_level = map
+	terrain.heightmap = map.derived()
 	_camera.far = maxf(4000.0, (Vector2(map.get_size()) * map.cell_size).length())
 	_stand_at(Vector3.ZERO)
 
@@ -57,11 +71,61 @@ func get_statistics() -> String:
 	return "%d craters, %d balls, at a height of %.1f m" % [craters, balls.get_child_count(), walker.position.y]
 
 
+## Fells the first tree along a ray, unless it meets the ground first.
+func shoot(origin: Vector3, direction: Vector3) -> void:
+	var ground := terrain.raycast(origin, direction)
+	var end := ground.position if ground != null else origin + direction * 200.0
+	var query := PhysicsRayQueryParameters3D.create(origin, end, Flora.TRUNKS)
+	var trunk := get_world_3d().direct_space_state.intersect_ray(query)
+	if not trunk.is_empty():
+		var trees: CdlodScatter = trunk.collider
+		fell(trees, trees.get_hit_instance(trunk.rid, trunk.shape), direction)
+	elif ground != null:
+		blast(ground.position)
+
+
+## Takes a tree out of its scatter, and lets an ordinary mesh fall in its place.
+func fell(trees: CdlodScatter, id: int, direction: Vector3) -> void:
+	if not trees.has_instance(id):
+		return
+	var tree := MeshInstance3D.new()
+	tree.mesh = trees.meshes[0]
+	tree.transform = trees.get_instance_transform(id)
+	trees.remove_instance(id)
+	add_child(tree)
+	var fallen := tree.basis.rotated(Vector3.UP.cross(direction).normalized(), 1.5)
+	var fall := tree.create_tween().set_trans(Tween.TRANS_CUBIC).set_ease(Tween.EASE_IN)
+	fall.tween_property(tree, "basis", fallen, 2.0)
+	fall.tween_property(tree, "position:y", tree.position.y - 5.0, 6.0)
+	fall.tween_callback(tree.queue_free)
+
+
+## All that has changed is a few bytes from the map, and a few from each kind of tree.
+func save_game() -> void:
+	var file := FileAccess.open(SAVED_GAME, FileAccess.WRITE)
+	file.store_var(terrain.heightmap.get_edits())
+	for trees: CdlodScatter in flora.trees:
+		file.store_var(trees.get_edits())
+	file.store_var(walker.position)
+
+
+func load_game() -> void:
+	var file := FileAccess.open(SAVED_GAME, FileAccess.READ)
+	var map := _level.derived()
+	if file != null and map.apply_edits(file.get_var()):
+		terrain.heightmap = map
+		for trees: CdlodScatter in flora.trees:
+			trees.apply_edits(file.get_var())
+		_stand_at(file.get_var())
+
+
 func blast(point: Vector3) -> void:
 	var radius := maxf(CRATER_RADIUS, terrain.heightmap.cell_size.length() * 1.5)
 	# A wide, low heap with a pit in it leaves a rim.
 	terrain.sculpt(point, radius * 1.5, radius * 0.2)
 	terrain.sculpt(point, radius, radius * -0.6)
+	# Plants grow only on the grass layer.
+	terrain.paint(point, radius * 1.7, SOIL_LAYER)
 	craters += 1
 	_dust.position = point
 	_dust.restart()

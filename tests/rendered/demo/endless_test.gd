@@ -13,6 +13,10 @@ func test_the_sign_shows_while_loading_and_a_new_origin_moves_no_pixel():
 	viewport.add_child(page)
 	var world = page.world
 	world.terrain.detail_range = 72.0
+	page.flora.set_wind(0.0)
+	for scatter in world.terrain.get_children():
+		scatter.distances = Array(scatter.distances).map(func(distance): return minf(distance / 4.0, 200.0))
+	world.sun.shadow_enabled = false
 	world.traveller.cruising_height = 30.0
 	push_key(viewport, KEY_J)
 	world.traveller.arrive(Vector3(613.3, 0, -377.6))
@@ -20,6 +24,9 @@ func test_the_sign_shows_while_loading_and_a_new_origin_moves_no_pixel():
 	await frames(2)
 	check(world.get_node("LoadingSign").visible)
 	await until_loaded(world.terrain)
+	for scatter in world.terrain.get_children():
+		await until_loaded(scatter)
+	check(page.flora.trees[0].get_stats().instances > 0)
 	# New pages ease in.
 	await get_tree().create_timer(1.0).timeout
 	var before = await capture(viewport)
