@@ -97,7 +97,8 @@ func test_a_glb_dropped_on_a_scatter_grows_round_the_editors_camera():
 
 	var scatter = CdlodScatter.new()
 	scatter.density = 0.001
-	for pair in [[_terrain(), scatter], [scatter, load("res://tree.glb").instantiate()]]:
+	var model = load("res://tree.glb").instantiate(PackedScene.GEN_EDIT_STATE_INSTANCE)
+	for pair in [[_terrain(), scatter], [scatter, model]]:
 		pair[0].add_child(pair[1])
 		pair[1].owner = EditorInterface.get_edited_scene_root()
 	EditorInterface.edit_node(scatter)
