@@ -1,9 +1,10 @@
 //! The terrain's surface in plain Rust, on 4,096² samples of 1 m with 400 m of relief, and on ten times as many.
 
 use fastrand::Rng;
-use glam::{Affine3A, UVec2, Vec2, Vec3};
+use glam::{Affine3A, IVec2, UVec2, Vec2, Vec3};
 use quadland_bench::{Table, best_of, is_wanted};
 use quadland_cdlod::{Heightfield, SampleRect, Surface};
+use quadland_terrain::{Placement, Snapshot};
 
 const RELIEF: f32 = 400.0;
 const COUNT: usize = 100_000;
@@ -14,7 +15,7 @@ fn main() {
         if is_wanted(&heading) {
             let mut table = Table::new(&heading);
             let mut field = time_making(&mut table, UVec2::splat(side));
-            time_queries(&table, &field);
+            time_queries(&mut table, &field);
             time_edit(&table, &mut field);
         }
     }
@@ -31,9 +32,12 @@ fn time_making(table: &mut Table, size: UVec2) -> Heightfield {
     field
 }
 
-fn time_queries(table: &Table, field: &Heightfield) {
+fn time_queries(table: &mut Table, field: &Heightfield) {
     let height_scale = RELIEF / field.filled_range().max;
     let surface = Surface::new(field, height_scale, Affine3A::IDENTITY).expect("the transform is regular");
+    let pages = Snapshot::of_heights(field.size(), field.filled_heights()).expect("they made a field");
+    let placement = Placement { frame: pages.frame(height_scale, IVec2::ZERO), transform: Affine3A::IDENTITY };
+    let paged = placement.surface(&pages).expect("the transform is regular");
     let mut rng = Rng::with_seed(1);
     let extent = (field.size() - 1).as_vec2();
     let mut eye = || {
@@ -55,10 +59,15 @@ fn time_queries(table: &Table, field: &Heightfield) {
         ("Level ray of 1,000 m", 0.0, 1000.0, 0.0),
         ("Ray of 2,000 m from 450 m up", 450.0, 2000.0, -20.0),
     ] {
-        let cast = |&(eye, heading): &(Vec3, Vec2)| {
-            surface.segment_cast(eye + Vec3::Y * start, eye + Vec3::new(heading.x * reach, end, heading.y * reach))
+        let ends = |ray: usize| {
+            let (eye, heading) = eyes[ray];
+            [eye + Vec3::Y * start, eye + Vec3::new(heading.x * reach, end, heading.y * reach)]
         };
-        table.time(job, each(best_of(7, || eyes.iter().filter_map(cast).collect::<Vec<_>>())));
+        let one_by_one = || (0..COUNT).map(ends).filter_map(|[from, to]| surface.segment_cast(from, to)).count();
+        table.time(job, each(best_of(7, one_by_one)));
+        let in_one_array = each(best_of(7, || surface.segment_casts(COUNT, ends)));
+        let on_pages = each(best_of(7, || paged.segment_casts(COUNT, ends)));
+        table.compare("  in a batch, on pages", on_pages, &[("one array", in_one_array)]);
     }
 }
 

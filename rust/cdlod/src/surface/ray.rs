@@ -11,6 +11,13 @@ use crate::with_workers;
 /// Fewer rays than this are done before other threads would have woken.
 const PARALLEL_RAYS: usize = 1000;
 
+/// A batch is sorted by squares of so many cells, unless that would cost more than it saves: on a map that the processor's
+/// caches hold, or if none of the few rays that are glanced at crosses many cells.
+const BLOCK_SIDE: u32 = 256;
+const CACHED_SAMPLES: u64 = 1 << 21;
+const GLANCED_RAYS: usize = 16;
+const LONG_RAY: u32 = 8;
+
 /// Where a ray meets the ground.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -46,10 +53,24 @@ impl<G: Ground> Surface<'_, G> {
             self.segment_cast(from, to)
         };
         if count < PARALLEL_RAYS || !self.ground.suits_workers() {
-            (0..count).map(cast).collect()
-        } else {
-            with_workers(|| (0..count).into_par_iter().map(cast).collect())
+            return (0..count).map(cast).collect();
         }
+        let cell_under = |end: Vec3| self.ground.cell_at(self.to_grid.transform_point3(end.as_dvec3()).xz());
+        let is_long = |[from, to]: [Vec3; 2]| cell_under(from).chebyshev_distance(cell_under(to)) >= LONG_RAY;
+        let is_large = self.ground.size().as_u64vec2().element_product() > CACHED_SAMPLES;
+        if !(is_large && (0..count).step_by(count / GLANCED_RAYS).map(&ends).any(is_long)) {
+            return with_workers(|| (0..count).into_par_iter().map(cast).collect());
+        }
+        // Scattered rays spend most of their time waiting for memory. Taken by place, each finds what the last one read.
+        with_workers(|| {
+            let block_of = |segment| cell_under(ends(segment)[0]) / BLOCK_SIDE;
+            let mut order: Vec<_> = (0..count).into_par_iter().map(|segment| (block_of(segment), segment)).collect();
+            order.par_sort_unstable_by_key(|&(block, _)| u64::from(block.y) << 32 | u64::from(block.x));
+            let found: Vec<_> = order.par_iter().map(|&(_, segment)| cast(segment)).collect();
+            let mut hits = vec![None; count];
+            order.iter().zip(found).for_each(|(&(_, segment), hit)| hits[segment] = hit);
+            hits
+        })
     }
 
     pub(super) fn first_hit(&self, origin: DVec3, direction: DVec3, near: f64, far: f64) -> Option<SurfaceHit> {

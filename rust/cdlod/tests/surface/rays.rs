@@ -160,3 +160,16 @@ fn wild_numbers_neither_panic_nor_hang() {
         }
     }
 }
+
+#[test]
+fn a_batch_that_is_sorted_by_place_answers_in_its_own_order() {
+    let (rng, size) = (&mut Rng::with_seed(1), UVec2::new(2100, 1000));
+    let scene = Scene::plain(size, (0..size.element_product()).map(|_| rng.f32() * 4.0).collect());
+    let mut end = || Vec3::new(between(rng, -1200.0, 1200.0), between(rng, -9.0, 20.0), between(rng, -600.0, 600.0));
+    let mut segments: Vec<_> = (0..1500).map(|_| [end(), end()]).collect();
+    segments[0][0] = Vec3::NAN;
+    let surface = scene.surface();
+    let hits = surface.segment_casts(segments.len(), |segment| segments[segment]);
+    assert!(hits.iter().copied().eq(segments.iter().map(|&[from, to]| surface.segment_cast(from, to))));
+    assert!((300..1200).contains(&hits.iter().flatten().count()));
+}
