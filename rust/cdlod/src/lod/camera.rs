@@ -101,6 +101,12 @@ impl Camera {
         Self { anchor: anchor.as_vec2(), ..self }
     }
 
+    /// The camera whose viewers are all at least so many cells from the ground.
+    #[doc(hidden)]
+    pub fn lifted_to(self, least: f32) -> Self {
+        Self { viewers: self.viewers.map(|viewer| Viewer { clearance: viewer.clearance.max(least), ..viewer }), ..self }
+    }
+
     #[doc(hidden)]
     pub fn anchor(&self) -> Vec2 {
         self.anchor

@@ -13,7 +13,7 @@ use super::marks::{self, MarkLayers, MarkUploads};
 use super::page_table::Row;
 use super::tile::{Summary, Tile};
 use super::wishes::Wishes;
-use super::{Needs, PageTable, Pictures, Texels, TextureLayout, TextureLimits};
+use super::{Needs, PageTable, Pictures, Texels, TextureLayout, TextureLimits, View};
 use crate::{Executor, PageKey, Snapshot, Version, lock};
 
 /// The frames over which ground that comes late moves into place. The shader has the same number.
@@ -202,6 +202,16 @@ impl<T: Texels> Residency<T> {
     /// Bounds that hold what is drawn. While ground is missing or easing in, only the whole map's range is sure to.
     pub fn drawn_bounds<'a>(&'a self, map: &'a Snapshot, patch_size: u32) -> impl Bounds {
         ResidentBounds { everywhere: (!self.has_shape).then(|| map.range()), ..self.resident_bounds(map, patch_size) }
+    }
+
+    /// The view to draw. Patches finer than every page would only cut its flat triangles into smaller ones, so while a map
+    /// opens its viewers are lifted out of their range.
+    pub fn drawn_view(&self, view: View) -> View {
+        /// Squares are cut a little beyond their range.
+        const MARGIN: f32 = 1.001;
+        let finest = (!self.has_shape).then(|| self.pages.keys().map(|key| key.level).min()).flatten();
+        let Some(missing) = finest.and_then(|level| level.checked_sub(1)) else { return view };
+        View { camera: view.camera.lifted_to(view.cdlod.morph_range(missing).y * MARGIN), ..view }
     }
 
     /// What has come since the last call.

@@ -62,7 +62,7 @@ impl Game {
         self.residency.follow_view(&map, Needs::new(&view, &placement, &eyes), &self.executor, true);
         (0..fetches).for_each(|_| self.executor.run_for(Duration::ZERO));
         self.gpu.take(&mut self.residency, &map, self.limits.layers);
-        (map, placement, view)
+        (map, placement, self.residency.drawn_view(view))
     }
 
     fn settle(&mut self) {
@@ -101,6 +101,21 @@ impl Game {
             self.meshes(0).map(|meshes| Vec::from_iter(meshes.into_iter().map(|mesh| mesh.positions)));
         assert!(drawn == expected);
     }
+}
+
+#[test]
+fn while_a_map_opens_its_patches_are_as_fine_as_its_pages_and_no_finer() {
+    let (size, mut levels) = (UVec2::splat(4097), Vec::new());
+    let mut game = Game::new(generated(size, even_hills).0, USUAL);
+    game.eye.y = hills(size / 2) + 1.0;
+    while levels.last() != Some(&0) {
+        let (.., View { cdlod, camera, .. }) = game.frame(1);
+        let finest = cdlod.select(camera).iter().map(|patch| patch.level).min().unwrap();
+        assert!(finest <= game.gpu.level_at(size / 2));
+        levels.push(finest);
+    }
+    levels.dedup();
+    assert_eq!(levels, [4, 3, 2, 1, 0]);
 }
 
 #[test]

@@ -196,6 +196,7 @@ impl Drawing {
         residency.follow_view(map, needs, executor, frame.replace(now) != Some(now));
         executor.run_for(GENERATOR_TIME);
         self.is_loading = residency.is_loading();
+        let view = residency.drawn_view(view);
 
         let purpose = Purpose { has_holes: residency.has_holes(), layering: settings.look.layering() };
         let recipe = Recipe::new(settings.look.material.as_ref(), settings.debug_view != 0, purpose);
