@@ -31,6 +31,14 @@ impl HeightRange {
         Self { min: height, max: height }
     }
 
+    /// That of the heights which are not holes, if there are any.
+    #[doc(hidden)]
+    pub fn of(heights: impl IntoIterator<Item = f32>) -> Option<Self> {
+        // A comparison with NaN is false, which keeps the range as it is.
+        let range = heights.into_iter().fold(Self::EMPTY, |range, height| Self::at(height).union(range));
+        (range.min <= range.max).then_some(range)
+    }
+
     #[doc(hidden)]
     #[inline]
     pub fn union(self, other: Self) -> Self {

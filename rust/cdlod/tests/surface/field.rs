@@ -4,18 +4,13 @@ use quadland_cdlod::{HeightRange, Heightfield, HeightfieldError, SampleRect};
 
 use crate::maps::{between, random_heights, random_rect, random_size};
 
-fn range_of(heights: impl Iterator<Item = f32>) -> Option<HeightRange> {
-    let ranges = heights.filter(|height| !height.is_nan()).map(|height| HeightRange { min: height, max: height });
-    ranges.reduce(|a, b| HeightRange { min: a.min.min(b.min), max: a.max.max(b.max) })
-}
-
 fn bits(heights: &[f32]) -> Vec<u32> {
     heights.iter().map(|height| height.to_bits()).collect()
 }
 
 fn assert_matches(field: &Heightfield, model: &[f32]) {
     assert_eq!(bits(&field.region(field.rect()).unwrap()), bits(model));
-    assert_eq!(field.height_range(), range_of(model.iter().copied()));
+    assert_eq!(field.height_range(), HeightRange::of(model.iter().copied()));
     assert_eq!(field.has_holes(), model.iter().any(|height| height.is_nan()));
     let holes = field.rect().samples().zip(model).filter(|(_, height)| height.is_nan()).map(|(sample, _)| sample);
     assert!(field.holes_in(field.rect()).eq(holes));
@@ -23,7 +18,7 @@ fn assert_matches(field: &Heightfield, model: &[f32]) {
     for side in [1, 4, 8, 16, 64, 256] {
         for square in SampleRect::new(UVec2::ZERO, (field.size() - 2) / side + 1).samples() {
             let heights = field.square(square * side, side).samples().map(|sample| field.filled_sample(sample));
-            assert_eq!(field.bounds(square * side, side), range_of(heights));
+            assert_eq!(field.bounds(square * side, side), HeightRange::of(heights));
         }
         assert_eq!(field.bounds(field.size() - 1, side), None);
     }

@@ -13,7 +13,6 @@ use rayon::prelude::*;
 use super::{FaultLog, Heights, Nature, Source, assemble};
 use crate::error::require;
 use crate::lattice::{cut, paste};
-use crate::store::range_of;
 use crate::{Error, Lattice, PAGE_SIDE, PageKey, Progress, Pyramid, Snapshot, qland};
 
 /// The most samples of the finest level that a survey keeps: 64 MiB.
@@ -115,7 +114,7 @@ impl RasterSource {
             let part = pyramid.part_of_level(level, corners);
             let within = part.samples().map(|at| pyramid.sample_of(level, at) - corners.start);
             let kept: Vec<_> = within.map(|at| heights[(at.y * corners.size().x + at.x) as usize]).collect();
-            Ok((range_of(&heights), part, kept))
+            Ok((HeightRange::of(heights), part, kept))
         };
 
         let (mut overview, mut page_ranges) = (vec![0.0; samples_at(level).area()], Vec::new());

@@ -18,13 +18,12 @@ pub struct Edits {
 impl Edits {
     pub(super) fn overlay(&mut self, top: &Sheet) {
         self.sheet.overlay(top);
-        let heights: Vec<_> = top.words().map(f32::from_bits).collect();
-        self.range = super::joined(self.range, super::range_of(&heights));
+        self.range = super::joined(self.range, HeightRange::of(top.words().map(f32::from_bits)));
     }
 
     pub(super) fn write(&mut self, rect: SampleRect, heights: &[f32]) {
         self.sheet.write(rect, |sample| Some(Channel::word_of(heights[crate::lattice::index_in(rect, sample)])));
-        self.range = super::joined(self.range, super::range_of(heights));
+        self.range = super::joined(self.range, HeightRange::of(heights.iter().copied()));
     }
 
     /// Puts its heights among those of a lattice.

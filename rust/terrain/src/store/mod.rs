@@ -29,7 +29,7 @@ use journal::Journal;
 pub use journal::{Change, Version};
 pub use patch::Patch;
 use quadland_cdlod::Heightfield;
-pub(crate) use ranges::{joined, range_of};
+pub(crate) use ranges::joined;
 pub(crate) use sheet::{BLOCK_SIDE, blocks_under, samples_of};
 use snapshot::Pages;
 pub use snapshot::{PageRef, Snapshot};

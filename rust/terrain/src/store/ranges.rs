@@ -76,13 +76,6 @@ impl Snapshot {
     }
 }
 
-/// The range of the heights that are not holes.
-pub(crate) fn range_of(heights: &[f32]) -> Option<HeightRange> {
-    let ends = (f32::INFINITY, f32::NEG_INFINITY);
-    let (min, max) = heights.iter().fold(ends, |(min, max), &height| (min.min(height), max.max(height)));
-    (min <= max).then_some(HeightRange { min, max })
-}
-
 pub(crate) fn joined(one: Option<HeightRange>, other: Option<HeightRange>) -> Option<HeightRange> {
     one.into_iter().chain(other).reduce(HeightRange::union)
 }

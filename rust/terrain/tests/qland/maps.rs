@@ -42,7 +42,7 @@ impl Map {
     }
 
     pub fn range(&self, rect: SampleRect) -> Option<HeightRange> {
-        range_of(rect.samples().map(|sample| self.at(sample)))
+        HeightRange::of(rect.samples().map(|sample| self.at(sample)))
     }
 
     pub fn write(&self, path: &Path, precision: f32) -> Result<(), Error> {
@@ -102,11 +102,6 @@ pub fn key(level: u32, column: u32, row: u32) -> PageKey {
 pub fn keys(pyramid: Pyramid) -> impl Iterator<Item = PageKey> {
     let pages = move |level| all_of(pyramid.pages_at(level)).samples().map(move |index| PageKey { level, index });
     (0..=pyramid.top_level()).flat_map(pages)
-}
-
-pub fn range_of(heights: impl Iterator<Item = f32>) -> Option<HeightRange> {
-    let (min, max) = heights.fold((f32::NAN, f32::NAN), |(min, max), height| (min.min(height), max.max(height)));
-    (!min.is_nan()).then_some(HeightRange { min, max })
 }
 
 /// Bit for bit, but any NaN is a hole.

@@ -1,11 +1,12 @@
 //! Seeded damage. `QUADLAND_MUTATIONS` sets how many copies of each file to try.
 
 use fastrand::Rng;
+use quadland_cdlod::HeightRange;
 use quadland_terrain::qland::PagedFile;
 
 use crate::fixture;
 use crate::forging::{HEADER_BYTES, entry, page_of, put, seal_entry, seal_header};
-use crate::maps::{Map, all_of, are_same, describe, keys, open_bytes, range_of, swell};
+use crate::maps::{Map, all_of, are_same, describe, keys, open_bytes, swell};
 
 /// Between them they have each kind of page, and long lists as well as short.
 fn maps() -> [Map; 2] {
@@ -70,6 +71,6 @@ fn assert_is_valid(file: &PagedFile) {
     for key in keys(pyramid) {
         let Ok(heights) = file.read_page(key) else { continue };
         assert_eq!(heights.len(), pyramid.window(key).area());
-        assert!(range_of(heights.into_iter()).is_none_or(|range| range.min >= -1e30 && range.max <= 1e30));
+        assert!(HeightRange::of(heights).is_none_or(|range| range.min >= -1e30 && range.max <= 1e30));
     }
 }
