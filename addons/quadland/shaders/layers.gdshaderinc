@@ -57,8 +57,8 @@ vec4 _cdlod_splat_weights(vec4 splat) {
 	return total > _CDLOD_NEGLIGIBLE ? weights / total : vec4(1.0, 0.0, 0.0, 0.0);
 }
 
-// `to_view` turns local directions into the view's. `normal` comes as the mesh's, which only the inspector's preview needs.
-CdlodGround _cdlod_layers(vec3 local, vec2 uv, mat3 to_view, bool is_srgb, inout vec3 normal, out vec3 albedo, out float roughness, out float occlusion) {
+// `normal` comes as the mesh's, which only the inspector's preview needs.
+CdlodGround _cdlod_layers(vec3 local, vec2 uv, mat3 view, mat3 model, bool is_srgb, inout vec3 normal, out vec3 albedo, out float roughness, out float occlusion) {
 	// Slopes and texture sizes are true to the node's scale, but move and turn with the node.
 	_CdlodPixel pixel;
 	pixel.position = local * _cdlod_node_scale;
@@ -73,7 +73,7 @@ CdlodGround _cdlod_layers(vec3 local, vec2 uv, mat3 to_view, bool is_srgb, inout
 	_CdlodMix paint = _CdlodMix(ivec3(-1, -2, -3), vec3(0.0));
 	float unpainted = 1.0;
 	vec3 tint = vec3(1.0);
-	vec3 local_normal = normal * to_view;
+	vec3 local_normal;
 	if (cdlod_cells.x > 0) {
 		vec2 place = cdlod_place(local);
 		vec4 spot = _cdlod_spot(place);
@@ -88,6 +88,8 @@ CdlodGround _cdlod_layers(vec3 local, vec2 uv, mat3 to_view, bool is_srgb, inout
 			pixel.shelter = clamp(0.6 * pixel.hollow + 3.5 * valley, -1.0, 1.0);
 		}
 		_cdlod_read_marks(spot, cells, paint, unpainted, tint);
+	} else {
+		local_normal = normal * view * model;
 	}
 	pixel.normal = normalize(local_normal / _cdlod_node_scale);
 	pixel.slope = degrees(acos(clamp(pixel.normal.y, 0.0, 1.0)));
@@ -113,8 +115,8 @@ CdlodGround _cdlod_layers(vec3 local, vec2 uv, mat3 to_view, bool is_srgb, inout
 #endif
 
 	vec3 bumped = pixel.normal + surface.bump - pixel.normal * dot(surface.bump, pixel.normal);
-	normal = normalize(to_view * (bumped / _cdlod_node_scale));
-	albedo = surface.albedo * _cdlod_from_srgb(tint, is_srgb);
+	normal = normalize(view * (model * (bumped / _cdlod_node_scale)));
+	albedo = surface.albedo * _cdlod_from_srgb(tint * _cdlod_exposure, is_srgb);
 	roughness = surface.roughness;
 	occlusion = surface.occlusion * (1.0 - 0.45 * variation * max(pixel.shelter, 0.0));
 	return CdlodGround(local, local_normal, layer, pixel.shelter);
@@ -128,4 +130,4 @@ CdlodGround _cdlod_layers(vec3 local, vec2 uv, mat3 to_view, bool is_srgb, inout
 #endif
 
 // For `fragment`: opens holes, sets ALBEDO, NORMAL, ROUGHNESS, SPECULAR and AO, and declares a CdlodGround of the given name.
-#define CDLOD_LAYERS(name) _CDLOD_OPEN_HOLES SPECULAR = 0.25; CdlodGround name = _cdlod_layers(cdlod_position, UV, mat3(VIEW_MATRIX) * mat3(MODEL_MATRIX), OUTPUT_IS_SRGB, NORMAL, ALBEDO, ROUGHNESS, AO)
+#define CDLOD_LAYERS(name) _CDLOD_OPEN_HOLES SPECULAR = 0.25; CdlodGround name = _cdlod_layers(cdlod_position, UV, mat3(VIEW_MATRIX), mat3(MODEL_MATRIX), OUTPUT_IS_SRGB, NORMAL, ALBEDO, ROUGHNESS, AO)

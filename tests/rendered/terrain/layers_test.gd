@@ -52,9 +52,11 @@ func test_the_shader_and_get_layer_at_are_twins() -> void:
 		terrain.ground_layers = layers
 		var seen := {}
 		var differing := 0
-		var samples := [Vector2i(256, 256), Vector2i(295, 4), Vector2i(150, 150), Vector2i(60, 200), Vector2i(90, 40)]
+		var samples := [Vector2i(256, 256), Vector2i(299, 1)]
+		for _more in 14:
+			samples.append(Vector2i(random.randi_range(0, 300), random.randi_range(0, 289)))
 		for sample: Vector2i in samples:
-			stage.look_down(24.0, terrain.sample_position(sample) + Vector3.UP * 40.0)
+			stage.look_down(10.0, terrain.sample_position(sample) + Vector3.UP * 40.0)
 			var drawn := _numbers_in(await stage.picture())
 			var told := terrain.get_layers_at(_under_pixels(stage))
 			for pixel in told.size():
@@ -62,7 +64,7 @@ func test_the_shader_and_get_layer_at_are_twins() -> void:
 				seen[told[pixel]] = true
 		var share := differing / (64.0 * 64.0 * samples.size())
 		remark("%d listed: %.2f%% differ, over layers %s" % [layers.size(), 100.0 * share, seen.keys()])
-		check(share < 0.03 and seen.size() >= 4, "%s differ, over %s" % [share, seen.keys()])
+		check(share < 0.02 and seen.size() >= 4, "%s differ, over %s" % [share, seen.keys()])
 
 
 func test_paint_lies_over_the_rules_and_tint_over_both() -> void:

@@ -36,6 +36,16 @@ func test_a_file_dragged_onto_the_slot_is_drawn():
 		check(_terrain().get_stats().patches > 0)
 
 
+## Compatibility overexposes what a light with shadows falls on. One without them is as on the other renderers.
+func test_the_preview_sun_does_not_overexpose_the_ground():
+	var previewed = await _mean_color()
+	var sun = DirectionalLight3D.new()
+	sun.rotation_degrees = Vector3(-60, 150, 0)
+	_terrain().add_child(sun)
+	check_near(previewed, await _mean_color(), 0.08)
+	sun.free()
+
+
 func test_detail_follows_the_editors_camera():
 	_terrain().frustum_culling = false
 	await _look_from(Vector3(0, 1e6, 1e5))
@@ -326,6 +336,14 @@ func _shown_warning():
 				if "warning" in row.get_button_tooltip_text(0, button):
 					shown += row.get_button_tooltip_text(0, button).replace("\n", " ")
 	return shown
+
+
+func _mean_color():
+	await _look_from(Vector3(0, 300, 30))
+	var picture = EditorInterface.get_editor_viewport_3d().get_texture().get_image()
+	picture = picture.get_region(Rect2i(picture.get_size() / 4, picture.get_size() / 2))
+	picture.resize(1, 1, Image.INTERPOLATE_TRILINEAR)
+	return picture.get_pixel(0, 0)
 
 
 func _photograph(picture_name, viewport = get_viewport()):

@@ -93,23 +93,25 @@ vec3 _cdlod_plain_albedo(_CdlodPixel pixel, vec4 weights, float broad, vec3 fine
 	// This also leaves grain out of the inspector's preview, which has no pictures of it.
 #ifdef _CDLOD_NO_layer_albedo
 	if (weights.y < 1.0 - _CDLOD_NEGLIGIBLE) {
-		mottle = _cdlod_grain(top, pixel.footprint, _CDLOD_MOTTLE, 7.3, _CDLOD_LEANING);
-		// On large cells, this fills the gap between that and the noises.
+		// On large cells, the wide mottle fills the gap up to the noises. Both push the narrow one about, to hide its repeats.
 		float coarseness = smoothstep(1.5, 8.0, cdlod_scale.x * _cdlod_node_scale.x);
-		if (coarseness > 0.0) {
-			mottle += coarseness * _cdlod_grain(top, pixel.footprint, _CDLOD_MOTTLE, 83.0, _CDLOD_TURNED);
-		}
+		vec4 wide = _cdlod_grain(top, pixel.footprint, _CDLOD_MOTTLE, 83.0, _CDLOD_TURNED, false);
+		_CdlodPlane pushed = top;
+		pushed.at += vec2(4.0 * broad, 1.5 * wide.w);
+		mottle = coarseness * wide + 0.8 * _cdlod_grain(pushed, pixel.footprint, _CDLOD_MOTTLE, 7.3, _CDLOD_LEANING, false);
 	}
 	if (weights.x > _CDLOD_NEGLIGIBLE) {
-		blades = _cdlod_grain(top, pixel.footprint, _CDLOD_GRASS, 1.3, _CDLOD_TURNED);
+		blades = _cdlod_grain(top, pixel.footprint, _CDLOD_GRASS, 1.3, _CDLOD_TURNED, true);
 	}
 	if (weights.w > _CDLOD_NEGLIGIBLE) {
-		stones = _cdlod_grain(top, pixel.footprint, _CDLOD_SOIL, 2.1, _CDLOD_UPRIGHT);
+		stones = _cdlod_grain(top, pixel.footprint, _CDLOD_SOIL, 2.1, _CDLOD_UPRIGHT, true);
 	}
 	vec3 planes = weights.y > _CDLOD_NEGLIGIBLE ? _cdlod_plane_weights(pixel.normal) : vec3(0.0);
 	for (int turn = 0; turn < 3 && planes != vec3(0.0); turn++) {
 		_CdlodPlane plane = _cdlod_next_plane(pixel, planes);
-		vec4 found = _cdlod_crags(plane, pixel.footprint) + _cdlod_grain(plane, pixel.footprint, _CDLOD_ROCK, 3.7, _CDLOD_LEANING);
+		vec4 found = _cdlod_crags(plane, pixel.footprint);
+		found += 0.75 * _cdlod_grain(plane, pixel.footprint, _CDLOD_ROCK, 3.7, _CDLOD_LEANING, false);
+		found += 0.55 * _cdlod_grain(plane, pixel.footprint, _CDLOD_MOTTLE, 0.7, _CDLOD_TURNED, true);
 		crags += plane.weight * found;
 		crag_bump += plane.weight * _cdlod_grain_bump(plane, found.xy);
 	}

@@ -8,18 +8,20 @@ uniform ivec2 _cdlod_layer_bands[64];
 group_uniforms;
 
 const int _CDLOD_ROWS = 6;
-// Colour and roughness.
-const int _CDLOD_COLOR_ROW = 0;
-// Repeats a metre, the normals' strength, detiling, and the mean height.
-const int _CDLOD_TILING_ROW = 1;
-// The mean of the colour sheet, and its number, or -1.
-const int _CDLOD_COLOR_SHEET_ROW = 2;
-// The mean roughness and occlusion of the shape sheet, its number, and 1 if there is an albedo texture.
-const int _CDLOD_SHAPE_SHEET_ROW = 3;
+// From afar: colour and roughness; then repeats a metre of its widest pattern, the blend's sharpness, height and occlusion.
+const int _CDLOD_FAR_COLOR_ROW = 0;
+const int _CDLOD_FAR_REST_ROW = 1;
+// What multiplies the textures' colour and roughness.
+const int _CDLOD_COLOR_ROW = 2;
+// Repeats a metre, detiling, and the numbers of its sheets of colour and of shape, or -1.
+const int _CDLOD_TILING_ROW = 3;
 // The ends of its slopes and of its heights.
 const int _CDLOD_RANGES_ROW = 4;
-// How far those wander, and the blend's sharpness.
-const int _CDLOD_BORDERS_ROW = 5;
+// How far those wander, the normals' strength, and 1 if there is an albedo texture.
+const int _CDLOD_REST_ROW = 5;
+
+// A second layer with a smaller share is not drawn.
+const float _CDLOD_LEAST_SHARE = 0.04;
 
 // Colour and height; then a normal's x and y from -1 to 1, roughness and occlusion.
 struct _CdlodTexel {
@@ -46,7 +48,7 @@ void _cdlod_apply_rules(inout _CdlodMix found, float left, _CdlodPixel pixel, fl
 		// The exponent of a power of two is its bit's number. Compatibility has no `findLSB`.
 		int layer = 158 - (floatBitsToInt(float(bit)) >> 23);
 		vec4 ends = _cdlod_row(layer, _CDLOD_RANGES_ROW);
-		vec2 reach = _cdlod_row(layer, _CDLOD_BORDERS_ROW).xy * lean;
+		vec2 reach = _cdlod_row(layer, _CDLOD_REST_ROW).xy * lean;
 		vec2 moved = values + reach * drifts;
 		vec2 cover = clamp(0.5 + 0.5 * (min(moved - ends.xz, ends.yw - moved) + 0.01) / (0.6 * reach + 0.01), 0.0, 1.0);
 		float weight = left * cover.x * cover.y;
@@ -64,56 +66,60 @@ _CdlodTexel _cdlod_blend(_CdlodTexel one, _CdlodTexel other, float share, float 
 	return _CdlodTexel(mix(one.color, other.color, share), mix(one.shape, other.shape, share));
 }
 
-// Replaces what `sheets` has of `mean`, at one of the shifts that hide repeats.
-_CdlodTexel _cdlod_read_sheets(_CdlodTexel mean, vec2 sheets, vec2 uv, vec4 sides, float shift) {
+// A layer's sheets at one of the shifts that hide repeats. `sides` are the pixel's, in repeats.
+_CdlodTexel _cdlod_read_sheets(vec2 sheets, vec2 uv, vec4 sides, float shift) {
+	_CdlodTexel texel = _CdlodTexel(vec4(1.0, 1.0, 1.0, 0.5), vec4(0.5, 0.5, 1.0, 1.0));
 	uv += fract(shift * vec2(0.7549, 0.5698));
 	if (sheets.x >= 0.0) {
-		mean.color = textureGrad(_cdlod_sheets, vec3(uv, sheets.x), sides.xy, sides.zw);
+		texel.color = textureGrad(_cdlod_sheets, vec3(uv, sheets.x), sides.xy, sides.zw);
 	}
 	if (sheets.y >= 0.0) {
-		mean.shape = textureGrad(_cdlod_sheets, vec3(uv, sheets.y), sides.xy, sides.zw) * vec4(2.0, 2.0, 1.0, 1.0) - vec4(1.0, 1.0, 0.0, 0.0);
+		texel.shape = textureGrad(_cdlod_sheets, vec3(uv, sheets.y), sides.xy, sides.zw);
 	}
-	return mean;
+	return texel;
 }
 
-_CdlodTexel _cdlod_layer_texel(int layer, _CdlodPlane plane, float footprint) {
-	vec4 tiling = _cdlod_row(layer, _CDLOD_TILING_ROW);
-	vec4 color_sheet = _cdlod_row(layer, _CDLOD_COLOR_SHEET_ROW);
-	vec4 shape_sheet = _cdlod_row(layer, _CDLOD_SHAPE_SHEET_ROW);
-	_CdlodTexel texel = _CdlodTexel(vec4(color_sheet.rgb, tiling.w), vec4(0.0, 0.0, shape_sheet.xy));
-	vec2 sheets = vec2(color_sheet.w, shape_sheet.z);
+// `rest` is the layer's _CDLOD_FAR_REST_ROW.
+_CdlodTexel _cdlod_layer_texel(int layer, vec4 rest, _CdlodPlane plane, float footprint) {
+	vec4 far = _cdlod_row(layer, _CDLOD_FAR_COLOR_ROW);
+	_CdlodTexel texel = _CdlodTexel(vec4(far.rgb, rest.z), vec4(0.0, 0.0, far.a, rest.w));
 
-	// Where a repeat is under six pixels wide, the means do as well as the textures.
-	float nearness = min(2.0 - 12.0 * footprint * tiling.x, 1.0);
-	if (nearness > 0.0 && sheets != vec2(-1.0)) {
+	// Where a repeat is under 8 pixels wide, the means do as well as the textures. Bumps even out twice as soon.
+	vec2 nearness = clamp(2.0 - vec2(16.0, 32.0) * footprint * rest.x, 0.0, 1.0);
+	if (nearness.x > 0.0) {
+		vec4 tiling = _cdlod_row(layer, _CDLOD_TILING_ROW);
+		vec2 sheets = vec2(tiling.z, nearness.y > 0.0 ? tiling.w : -1.0);
 		vec2 uv = _cdlod_plane_uv(plane, mat2(tiling.x), 32);
 		vec4 sides = vec4(plane.across, plane.down) * tiling.x;
 		// Smooth noise cuts the ground into bands, each with its own shift. Only along their borders are two read.
-		float band = 9.0 * tiling.z * textureLod(_cdlod_marks, vec3(uv / 32.0, _CDLOD_MOTTLE), 0.0).a;
+		float band = 9.0 * tiling.y * textureLod(_cdlod_marks, vec3(uv / 32.0, _CDLOD_MOTTLE), 0.0).a;
 		float shift = round(band);
-		_CdlodTexel near = _cdlod_read_sheets(texel, sheets, uv, sides, shift);
-		float share = 3.0 * abs(band - shift) - 1.0;
+		_CdlodTexel near = _cdlod_read_sheets(sheets, uv, sides, shift);
+		float share = 5.0 * abs(band - shift) - 2.0;
 		if (share > 0.0) {
-			near = _cdlod_blend(near, _cdlod_read_sheets(texel, sheets, uv, sides, shift + sign(band - shift)), share, 0.6);
+			near = _cdlod_blend(near, _cdlod_read_sheets(sheets, uv, sides, shift + sign(band - shift)), share, 0.6);
 		}
-		texel = _CdlodTexel(mix(texel.color, near.color, nearness), mix(texel.shape, near.shape, nearness));
-		texel.shape.xy *= inversesqrt(max(1.0 - dot(texel.shape.xy, texel.shape.xy), 0.05));
+
+		vec4 more = _cdlod_row(layer, _CDLOD_REST_ROW);
+		vec2 tilt = 2.0 * near.shape.xy - 1.0;
+		tilt *= inversesqrt(max(1.0 - dot(tilt, tilt), 0.05));
+		if (more.w == 0.0) {
+			vec4 grain = variation * _cdlod_grain(plane, footprint, _CDLOD_MOTTLE, 1.9, _CDLOD_TURNED, false);
+			near.color += vec4(vec3(0.2), 0.5) * grain.z;
+			tilt += tiling.w < 0.0 ? vec2(-0.4, 0.4) * grain.xy : vec2(0.0);
+		}
+		vec4 color = _cdlod_row(layer, _CDLOD_COLOR_ROW);
+		texel.color = mix(texel.color, near.color * vec4(color.rgb, 1.0), nearness.x);
+		texel.shape = mix(texel.shape, vec4(tilt * more.z, near.shape.z * color.a, near.shape.w), nearness.y);
 	}
-	if (shape_sheet.w == 0.0) {
-		vec4 grain = _cdlod_grain(plane, footprint, _CDLOD_MOTTLE, 7.3, _CDLOD_LEANING);
-		grain = variation * (0.7 * grain + _cdlod_grain(plane, footprint, _CDLOD_MOTTLE, 0.9, _CDLOD_TURNED));
-		texel.color += vec4(vec3(0.16), 0.5) * grain.z;
-		texel.shape.xy += sheets.y < 0.0 ? vec2(-0.3, 0.3) * grain.xy : vec2(0.0);
-	}
-	vec4 color = _cdlod_row(layer, _CDLOD_COLOR_ROW);
-	return _CdlodTexel(texel.color * vec4(color.rgb, 1.0), texel.shape * vec4(tiling.yy, color.a, 1.0));
+	return texel;
 }
 
 // `splat` is all zero without a splat map, and `cover` is the colour map.
 _CdlodSurface _cdlod_listed_surface(_CdlodPixel pixel, _CdlodMix found, float unpainted, vec4 splat, vec4 cover, out int layer) {
 	_CdlodPlane top = _cdlod_plane(pixel, vec3(0.0, 1.0, 0.0), 1.0);
-	vec4 broad = _cdlod_grain(top, pixel.footprint, _CDLOD_MOTTLE, 1130.0, _CDLOD_UPRIGHT);
-	vec4 fine = _cdlod_grain(top, pixel.footprint, _CDLOD_MOTTLE, 83.0, _CDLOD_TURNED);
+	vec4 broad = _cdlod_grain(top, pixel.footprint, _CDLOD_MOTTLE, 1130.0, _CDLOD_UPRIGHT, false);
+	vec4 fine = _cdlod_grain(top, pixel.footprint, _CDLOD_MOTTLE, 83.0, _CDLOD_TURNED, false);
 	if (splat == vec4(0.0)) {
 		_cdlod_apply_rules(found, unpainted, pixel, 0.9 * broad.z + 0.8 * fine.z);
 	} else {
@@ -125,23 +131,24 @@ _CdlodSurface _cdlod_listed_surface(_CdlodPixel pixel, _CdlodMix found, float un
 
 	// Only the two strongest are drawn. Both lose the third's weight, so that no seam shows where it overtakes one.
 	float share = (found.weights.y - found.weights.z) / (found.weights.x + found.weights.y - 2.0 * found.weights.z + 1e-5);
-	if (share > 0.02 && pixel.footprint < 0.3) {
+	if (share > _CDLOD_LEAST_SHARE) {
 		// Close up, borders fray. The two layers change places at the middle of one, so the sign goes by their numbers.
-		float fray = _cdlod_grain(top, pixel.footprint, _CDLOD_MOTTLE, 7.3, _CDLOD_LEANING).z * (found.layers.y > layer ? 4.0 : -4.0);
+		float fray = _cdlod_grain(top, pixel.footprint, _CDLOD_MOTTLE, 7.3, _CDLOD_LEANING, false).z * (found.layers.y > layer ? 4.0 : -4.0);
 		share = clamp(share + variation * fray * share * (1.0 - share), 0.0, 1.0);
 	}
-	float steepness = variation * smoothstep(32.0, 48.0, pixel.slope);
+	float steepness = variation * smoothstep(31.0, 43.0, pixel.slope);
 	_CdlodSurface sum = _CdlodSurface(vec3(0.0), vec3(0.0), 0.0, 0.0);
 	float shade = 0.0;
 	vec3 planes = _cdlod_plane_weights(pixel.normal);
 	for (int turn = 0; turn < 3 && planes != vec3(0.0); turn++) {
 		_CdlodPlane plane = _cdlod_next_plane(pixel, planes);
-		_CdlodTexel texel = _cdlod_layer_texel(layer, plane, pixel.footprint);
-		if (share > 0.02) {
+		vec4 rest = _cdlod_row(layer, _CDLOD_FAR_REST_ROW);
+		_CdlodTexel texel = _cdlod_layer_texel(layer, rest, plane, pixel.footprint);
+		if (share > _CDLOD_LEAST_SHARE) {
+			vec4 other = _cdlod_row(found.layers.y, _CDLOD_FAR_REST_ROW);
 			// Far away a sharp border would flicker.
-			float sharpness = 0.5 * (_cdlod_row(layer, _CDLOD_BORDERS_ROW).z + _cdlod_row(found.layers.y, _CDLOD_BORDERS_ROW).z);
-			sharpness *= max(1.0 - pixel.footprint, 0.4);
-			texel = _cdlod_blend(texel, _cdlod_layer_texel(found.layers.y, plane, pixel.footprint), share, sharpness);
+			float sharpness = 0.5 * (rest.y + other.y) * max(1.0 - pixel.footprint, 0.4);
+			texel = _cdlod_blend(texel, _cdlod_layer_texel(found.layers.y, other, plane, pixel.footprint), share, sharpness);
 		}
 		vec2 slope = texel.shape.xy * vec2(-1.0, 1.0);
 		if (steepness > 0.0) {

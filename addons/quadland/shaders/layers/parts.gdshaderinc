@@ -11,6 +11,8 @@ uniform vec3 _cdlod_node_scale = vec3(1.0, 1.0, 1.0);
 // The lowest and highest ground before any edit.
 uniform vec2 _cdlod_original_range = vec2(0.0, 100.0);
 uniform int _cdlod_layer_count = 4;
+// Below 1 only under the editor's preview sun on Compatibility.
+uniform float _cdlod_exposure = 1.0;
 // The level of pages that shows wide valleys, or 0.
 uniform int _cdlod_valley_level = 0;
 // Four pictures of grain, and then pages of paint and of tint. They share an array, as Compatibility has few texture units.

@@ -2,7 +2,7 @@
 
 use glam::{UVec2, Vec4};
 use godot::classes::image::Format;
-use godot::classes::{RenderingServer, ShaderMaterial, Texture2D, Texture2DArray, TextureLayered};
+use godot::classes::{EditorInterface, RenderingServer, ShaderMaterial, Texture2D, Texture2DArray, TextureLayered};
 use godot::prelude::*;
 use quadland_terrain::draw::MarkUploads;
 use quadland_terrain::layers::{MAX_LAYERS, Rule, RuleTable, grain, layer_count};
@@ -22,6 +22,12 @@ const SPARE_UNITS: usize = 3;
 
 /// The width of a cell in most elevation data, in metres.
 const SURVEY_CELL: f32 = 30.0;
+
+/// A layer with no albedo has grain, which shows as far as a texture of this size would.
+const GRAIN_SIZE: f32 = 0.8;
+
+/// In sRGB. It makes the ground as bright under the editor's preview sun and sky as on the other renderers.
+const PREVIEW_EXPOSURE: f32 = 0.73;
 
 /// `_CDLOD_ROWS` in the shader.
 const ROWS: usize = 6;
@@ -59,7 +65,7 @@ impl LookSettings {
     pub fn layering(&self) -> Layering {
         let is_crowded = |material: &Gd<ShaderMaterial>| {
             let is_set = |name: &&str| !material.get_shader_parameter(*name).is_nil();
-            RenderingServer::singleton().get_rendering_device().is_none()
+            is_compatibility()
                 && ARRAYS.into_iter().chain(["color_map", "splat_map"]).filter(is_set).count() > SPARE_UNITS
         };
         match self.layers.is_empty() {
@@ -160,13 +166,16 @@ impl Look {
         let plain = [Vec4::new(1.0, 1.0, 1.0, 0.5), Vec4::ONE];
         let [color, shape] = [0, 1].map(|kind| sheets[kind].map_or(plain[kind], |index| self.sheets.list[index].mean));
         let [color_sheet, shape_sheet] = sheets.map(|sheet| sheet.map_or(-1.0, |index| index as f32));
+        let tinge = Vec4::new(layer.color.r, layer.color.g, layer.color.b, layer.roughness as f32);
+        let (size, has_albedo) = (layer.size as f32, layer.albedo_texture.is_some());
+        let widest = if has_albedo { size } else { size.max(GRAIN_SIZE) };
         [
-            [layer.color.r, layer.color.g, layer.color.b, layer.roughness as f32],
-            [1.0 / layer.size as f32, layer.normal_strength as f32, layer.detiling as f32, color.w],
-            [color.x, color.y, color.z, color_sheet],
-            [shape.z, shape.w, shape_sheet, f32::from(layer.albedo_texture.is_some())],
+            (tinge * color.with_w(shape.z)).to_array(),
+            [1.0 / widest, layer.blend_sharpness as f32, color.w, shape.w],
+            tinge.to_array(),
+            [1.0 / size, layer.detiling as f32, color_sheet, shape_sheet],
             ranges,
-            [reaches[0], reaches[1], layer.blend_sharpness as f32, 0.0],
+            [reaches[0], reaches[1], layer.normal_strength as f32, f32::from(has_albedo)],
         ]
     }
 }
@@ -179,6 +188,27 @@ pub fn valley_level(map: &Snapshot, placement: &Placement) -> i32 {
     } else {
         0
     }
+}
+
+/// What the shader multiplies colours by. Compatibility adds a light with shadows after it has converted to sRGB, which
+/// about doubles it. A game's own lights are left so, since every other material has the same and their energy can be
+/// lowered. The editor's preview sun is known, and is the first light that a terrain is seen in.
+pub fn exposure() -> f32 {
+    let has_preview_sun = || {
+        let viewport = EditorInterface::singleton().get_editor_viewport_3d()?;
+        let editor = std::iter::successors(viewport.get_parent(), |node| node.get_parent())
+            .find(|node| node.is_class("Node3DEditor"))?;
+        editor.get_children().iter_shared().find(|child| child.is_class("DirectionalLight3D"))
+    };
+    if godot::init::is_editor_hint() && is_compatibility() && has_preview_sun().is_some() {
+        PREVIEW_EXPOSURE
+    } else {
+        1.0
+    }
+}
+
+fn is_compatibility() -> bool {
+    RenderingServer::singleton().get_rendering_device().is_none()
 }
 
 fn ingredients_of(layer: &LayerSettings) -> [Ingredients; 2] {

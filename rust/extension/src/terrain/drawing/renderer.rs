@@ -9,7 +9,7 @@ use quadland_terrain::layers::original_range;
 use quadland_terrain::{Ground, Placement, Pyramid, Snapshot};
 
 use super::instances::{Instances, Pose, Shape};
-use super::look::{Look, LookSettings, valley_level};
+use super::look::{Look, LookSettings, exposure, valley_level};
 use super::material::{PrivateMaterial, Recipe};
 use super::textures::{PageTextures, WordTexture};
 use crate::convert::{ToEngine, aabb};
@@ -87,6 +87,7 @@ impl Renderer {
         self.material.set("_cdlod_original_range", Vector2::from_array(range));
         self.material.set("_cdlod_node_scale", placement.node_scale().engine());
         self.material.set("_cdlod_valley_level", valley_level(map, placement));
+        self.material.set("_cdlod_exposure", exposure());
         let look = self.look.get_or_insert_default();
         look.upload_marks(residency.take_marks(map, layer_limit), &mut self.material)
             + look.follow_layers(settings, range, &mut self.material)
