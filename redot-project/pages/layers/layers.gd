@@ -7,18 +7,18 @@ const KEYS: String = "1 to 5: views   T: textures or none   Click: paint cobbles
 const World := preload("../landing/world.gd")
 const TextureMaker := preload("texture_maker.gd")
 
-const VALLEY := Vector2i(0, 0)
 ## Each view's place, with its height over the ground, and its pitch and heading in degrees.
 const VIEWS: Array[Array] = [
-	[Vector3(0, 2, 0), Vector2(-12, 0)],
-	[Vector3(0, 50, 0), Vector2(-18, 0)],
-	[Vector3(0, 2000, 0), Vector2(-30, 0)],
-	[Vector3(0, 2, 0), Vector2(-12, 0)],
-	[Vector3(0, 2, 0), Vector2(-12, 0)],
+	[Vector3(14, 2, 24), Vector2(-12, 0)],
+	[Vector3(0, 50, 60), Vector2(-12, 0)],
+	[Vector3(0, 2000, 0), Vector2(-27, 0)],
+	[Vector3(-71, 6, 882), Vector2(-8, 265)],
+	[Vector3(1300, 2, 800), Vector2(0, -100)],
 ]
 const ROAD_POINTS := 80
-const EARTH := 6
-const COBBLES := 7
+## Among the built-in four, these are rock and soil.
+const COBBLES := 1
+const EARTH := 3
 
 var _layers: Array[CdlodLayer] = []
 
@@ -27,20 +27,15 @@ var _layers: Array[CdlodLayer] = []
 
 func _ready() -> void:
 	_add_layer("grass", TextureMaker.Kind.GRASS, 2.0)
-	_lay(_add_layer("earth", TextureMaker.Kind.EARTH, 3.0), Vector2(31, 90))
+	_add_layer("cobbles", TextureMaker.Kind.COBBLES, 2.2).detiling = 0.0
 	_lay(_add_layer("heath", TextureMaker.Kind.GRASS, 2.0), Vector2(0, 33), 620.0).color = Color(1.15, 0.95, 0.95)
+	_lay(_add_layer("earth", TextureMaker.Kind.EARTH, 3.0), Vector2(31, 90))
 	_lay(_add_layer("scree", TextureMaker.Kind.SCREE, 3.0), Vector2(35, 90))
 	_lay(_add_layer("rock", TextureMaker.Kind.ROCK, 7.0), Vector2(40, 90)).roughness = 0.85
 	_lay(_add_layer("snow", TextureMaker.Kind.SNOW, 5.0), Vector2(0, 42), 950.0).roughness = 0.6
-	_add_layer("verge", TextureMaker.Kind.EARTH, 3.0)
-	_add_layer("cobbles", TextureMaker.Kind.COBBLES, 2.2).detiling = 0.0
 	world.terrain.heightmap = CdlodHeightmap.from_endless_noise()
 	world.terrain.layer_resolution = TextureMaker.SIDE
 	world.terrain.ground_layers = _layers
-	world.go_to(VALLEY)
-	var sun: DirectionalLight3D = world.get_node("Sun")
-	sun.shadow_enabled = true
-	sun.directional_shadow_max_distance = 600.0
 	_build_road()
 	show_view(0)
 
@@ -65,7 +60,7 @@ func show_view(index: int) -> void:
 	var angles: Vector2 = VIEWS[index][1]
 	var traveller := world.traveller
 	traveller.cruising_height = place.y - traveller.camera.position.y
-	world.terrain.origin_cell = VALLEY
+	world.terrain.origin_cell = Vector2i.ZERO
 	traveller.arrive(place)
 	traveller.mode = World.Traveller.Mode.FLYING
 	traveller.rotation_degrees.y = angles.y
