@@ -69,10 +69,11 @@ func show_view(index: int) -> void:
 
 func get_statistics() -> String:
 	var layer := world.terrain.get_layer_at(world.traveller.position)
+	var height := world.traveller.get_clearance() + world.traveller.camera.position.y
 	var names: Array = ["grass", "rock", "snow", "soil"]
 	if world.terrain.ground_layers:
 		names = _layers.map(func(each: CdlodLayer) -> String: return each.resource_name)
-	return "%.0f m above %s" % [world.traveller.get_clearance(), names[layer] if layer >= 0 else "nothing"]
+	return "%.0f m above %s" % [height, names[layer] if layer >= 0 else "nothing"]
 
 
 func _add_layer(layer_name: String, kind: TextureMaker.Kind, size: float) -> CdlodLayer:

@@ -38,12 +38,15 @@ func test_a_file_dragged_onto_the_slot_is_drawn():
 
 ## Compatibility overexposes what a light with shadows falls on. One without them is as on the other renderers.
 func test_the_preview_sun_does_not_overexpose_the_ground():
+	_terrain().ground_layers = [CdlodLayer.new()]
+	_terrain().ground_layers[0].color = Color(0.4, 0.4, 0.4)
 	var previewed = await _mean_color()
 	var sun = DirectionalLight3D.new()
 	sun.rotation_degrees = Vector3(-60, 150, 0)
 	_terrain().add_child(sun)
 	check_near(previewed, await _mean_color(), 0.08)
 	sun.free()
+	_terrain().ground_layers = []
 
 
 func test_detail_follows_the_editors_camera():
