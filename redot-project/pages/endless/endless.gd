@@ -19,7 +19,7 @@ var flora: Flora
 func _ready() -> void:
 	world.terrain.heightmap = CdlodHeightmap.from_endless_noise()
 	world.sun.shadow_enabled = true
-	flora = Flora.new(world.terrain, 3500.0)
+	flora = Flora.new(world.terrain, 3000.0)
 	world.traveller.cruising_height = 120.0
 	world.go_to(Vector2i.ZERO)
 

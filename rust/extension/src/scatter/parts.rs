@@ -35,14 +35,14 @@ impl CdlodScatter {
         self.drawing.stats()
     }
 
-    /// Returns whether drawing waits for instances, for the viewers as they are now. Queries and collision never wait.
+    /// Returns whether drawing waits for instances or for their ground, for the viewers as they are now. Queries and
+    /// collision never wait.
     #[func]
     fn is_loading(&mut self) -> bool {
-        if let Some(mut terrain) = self.terrain().filter(|_| self.frames.is_some()) {
-            terrain.bind_mut().follow_viewers();
-            self.update_drawing();
-        }
-        self.drawing.is_loading()
+        let Some(mut terrain) = self.terrain().filter(|_| self.frames.is_some()) else { return false };
+        let waits_for_ground = terrain.bind_mut().is_loading();
+        self.update_drawing();
+        waits_for_ground || self.drawing.is_loading()
     }
 
     /// Brings collision up to date now, with the edits and with where the terrain's targets are. It happens by itself before

@@ -20,11 +20,6 @@ impl CdlodTerrain {
         Audience::new(site, &self.viewers().eyes(), self.drawing.view())
     }
 
-    /// Chooses the patches now, and not only before the next frame.
-    pub fn follow_viewers(&mut self) {
-        self.update_drawing();
-    }
-
     /// The global positions that need solid ground.
     pub fn target_positions(&self) -> Vec<Vec3> {
         let mut lists = [&self.collision_targets, &self.viewers].into_iter().map(nodes_in_tree);

@@ -44,7 +44,7 @@ impl CdlodTerrain {
     /// Returns whether drawing waits for pages, for the viewers as they are now. Meanwhile the ground is drawn coarser;
     /// queries and collision are exact all the same. If it is `true`, [signal loading_finished] follows.
     #[func]
-    fn is_loading(&mut self) -> bool {
+    pub fn is_loading(&mut self) -> bool {
         if self.drawing.is_live() && godot::init::is_main_thread() {
             self.update_drawing();
         }
