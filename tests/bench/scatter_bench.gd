@@ -66,6 +66,7 @@ func bench_flying() -> void:
 		OS.delay_usec(maxi(start + FRAME_USEC - Time.get_ticks_usec(), 1))
 	var in_flight := _total(scatters, "instances")
 	await _settle(scatters)
+	check(in_flight > 0)
 	var uploaded := _total(scatters, "uploaded_bytes")
 	await frames(30)
 

@@ -18,8 +18,12 @@ const CHUNK_INSTANCES: f64 = 16_384.0;
 /// A longer queue would hold up the terrain's pages.
 const MOST_JOBS: usize = 24;
 
+/// A chunk that only the viewers' moves have outdated waits for a queue this short. In a fast flight the near ones are
+/// always due, and would take every frame's uploads.
+const MOST_JOBS_TO_SORT_AGAIN: usize = 4;
+
 /// What one update may hand to the engine, counted in instances, and what a batch counts for besides its own.
-const UPLOAD_BUDGET: usize = 16_384;
+const UPLOAD_BUDGET: usize = 6144;
 const BATCH_COST: usize = 512;
 
 /// The shares of the reach within which chunks are made, and kept.
@@ -93,7 +97,8 @@ impl<T> Stream<T> {
             let is_good = chunk.made_for.as_ref().is_some_and(|(earlier, patience)| {
                 audience.moved_since(earlier, &field, metres.min.midpoint(metres.max)) <= *patience
             });
-            if !is_good && chunk.job.is_none() && jobs < MOST_JOBS {
+            let most_jobs = if chunk.made_for.is_some() { MOST_JOBS_TO_SORT_AGAIN } else { MOST_JOBS };
+            if !is_good && chunk.job.is_none() && jobs < most_jobs {
                 chunk.start_job(&field, levels, metres, &audience, executor);
                 jobs += 1;
             }
@@ -134,7 +139,7 @@ impl<T> Stream<T> {
         }
     }
 
-    /// Adds and drops chunks. Returns them all, the most urgent first.
+    /// Adds and drops chunks. Returns them all, the missing and the edited first, and then by distance.
     fn cover(&mut self, field: &Field, audience: &Audience) -> Vec<IVec2> {
         let (reach, side) = (f64::from(self.levels.fade_range()[1]), self.side);
         let level_radius = |share: f64| ((share * reach).powi(2) - f64::from(audience.clearance).powi(2)).sqrt();
@@ -155,7 +160,6 @@ impl<T> Stream<T> {
             }
         }
         let mut indices: Vec<_> = self.chunks.keys().copied().collect();
-        // In a fast flight the near chunks are always due, and must not keep the missing ones waiting.
         indices.sort_by_cached_key(|&index| (self.chunks[&index].made_for.is_some(), distance_to(index).to_bits()));
         indices
     }
