@@ -25,7 +25,9 @@ func test_every_shader_draws_a_terrain_or_over_one() -> void:
 		if file.ends_with(".gdshader"):
 			var material := ShaderMaterial.new()
 			material.shader = load("res://samples/" + file)
-			water.visible = ["ground", "scatter"].any(func(name): return name + ".gdshaderinc" in material.shader.code)
+			water.visible = (
+				"ground.gdshaderinc" in material.shader.code or "scatter.gdshaderinc" in material.shader.code
+			)
 			terrain.visible = not water.visible
 			if water.visible:
 				water.material_override = material
