@@ -31,6 +31,8 @@ func _ready() -> void:
 	flora = Flora.new(terrain, 1500.0)
 	set_heightmap(CdlodHeightmap.from_noise(Vector2i(1025, 1025), 7))
 	_stand_at(Vector3(-112, 0, -306))
+	for trees: CdlodScatter in flora.trees:
+		trees.paint(walker.to_global(Vector3.FORWARD * 10.0), 30.0, 0.0)
 
 
 func _physics_process(_delta: float) -> void:

@@ -43,6 +43,7 @@ static func rock() -> Array[Mesh]:
 	stone.uv1_triplanar_sharpness = 6.0
 	stone.uv1_triplanar = true
 	stone.vertex_color_use_as_albedo = true
+	stone.vertex_color_is_srgb = true
 	return [_boulder(36).finish(stone), _boulder(8).finish(stone)]
 
 
@@ -82,6 +83,7 @@ static func _boulder(sides: int) -> Sketch:
 					normal = split.normal + place * 0.15
 					place *= split.d / split.normal.dot(place)
 			var color := Color(0.36, 0.4, 0.27).lerp(Color(0.58, 0.59, 0.57), smoothstep(-0.1, 0.5, place.y))
-			corners.append(sketch.corner(place * Vector3(1.2, 0.8, 0.95), normal, color))
+			# The sketch makes colours linear, and a standard material needs sRGB to look alike on every renderer.
+			corners.append(sketch.corner(place * Vector3(1.2, 0.8, 0.95), normal, color.linear_to_srgb()))
 		sketch.strip(corners)
 	return sketch
