@@ -2,8 +2,6 @@
 extends "res://hands.gd"
 ## Finds its way round the editor and the terrain's toolbar.
 
-const PATIENCE_MSEC = 60_000
-
 
 ## Software drawing would take most of the time.
 func _init():
@@ -26,26 +24,27 @@ func ground(x, z):
 	return Vector3(x, height(x, z), z)
 
 
-func until(condition, note):
-	var deadline = Time.get_ticks_msec() + PATIENCE_MSEC
-	while not condition.call() and Time.get_ticks_msec() < deadline:
-		await frames()
-	return check(condition.call(), note)
-
-
-## Saves a scene of one terrain, opens it, and selects the terrain.
-func open_new(path, map):
-	var root = Node3D.new()
-	root.name = "Level"
+func new_terrain(map):
 	var land = CdlodTerrain.new()
 	land.name = "Terrain"
 	land.heightmap = map
-	root.add_child(land)
-	land.owner = root
+	return land
+
+
+func write_scene(path, root):
 	var packed = PackedScene.new()
 	packed.pack(root)
 	root.free()
 	ResourceSaver.save(packed, path)
+
+
+## Saves a scene of one terrain, opens it, and selects the terrain.
+func open_new(path, land):
+	var root = Node3D.new()
+	root.name = "Level"
+	root.add_child(land)
+	land.owner = root
+	write_scene(path, root)
 	EditorInterface.open_scene_from_path(path)
 	await until(func(): return scene() and scene().scene_file_path == path, "the scene opens")
 	EditorInterface.set_main_screen_editor("3D")

@@ -2,8 +2,17 @@
 extends TestCase
 ## Mouse and key events for the editor. A stroke takes no frame, so no clock bears on it.
 
+const PATIENCE_MSEC = 60_000
+
 ## Where the camera is. It looks at the origin.
 var eye = Vector3(0, 110, 90)
+
+
+func until(condition, note):
+	var deadline = Time.get_ticks_msec() + PATIENCE_MSEC
+	while not condition.call() and Time.get_ticks_msec() < deadline:
+		await frames()
+	return check(condition.call(), note)
 
 
 func look():

@@ -9,7 +9,7 @@ static var records = {}
 
 
 func test_an_empty_terrain_offers_maps_and_brings_them_into_view():
-	await open_new("res://level.tscn", null)
+	await open_new("res://level.tscn", new_terrain(null))
 	await photograph("tools_offers")
 	control("MapSide").select(0)
 	for offer in ["Mountains", "Endless", "File..."]:
@@ -71,9 +71,13 @@ func test_raising_and_lowering():
 	check(height(-35, -30) > 5.0)
 	_step(drag.bind([ground(40, 30)], "ctrl"))
 	check_near(height(40, 30), -0.64, 0.01)
-	await take("Lower", {"Strength": 100})
+	await take("Lower")
+	var field = control("Strength").get_parent().get_child(-1).get_line_edit()
+	click_at(field.get_global_rect().get_center())
+	await laid_out()
+	field.text = "100"
 	_step(drag.bind([ground(40, 30)]))
-	check_near(height(40, 30), -1.28, 0.01)
+	check_near(height(40, 30), -1.28, 0.01, "a number that was typed counts without Enter")
 
 
 func test_a_stroke_is_the_same_at_any_frame_rate():
@@ -144,12 +148,27 @@ func test_a_hole_opens_and_closes():
 func test_painting_and_tinting():
 	await take("Paint", {"Size": 8})
 	var spot = ground(0, 30)
+	var automatic = terrain().get_layer_at(spot)
 	pick("PaintLayers", "Soil")
 	_step(drag.bind([ground(-30, 24), spot, ground(30, 0)]))
+	check_equal([automatic, terrain().get_layer_at(spot)], [0, 3])
 	await photograph("tools_paint")
 	_step(drag.bind([spot], "ctrl"))
+	check_equal(terrain().get_layer_at(spot), automatic)
 	await take("Tint", {"Size": 30})
 	_step(drag.bind([ground(40, 30), ground(55, 20)]))
+
+
+func test_the_picker_shows_the_terrains_own_layers():
+	var sand = CdlodLayer.new()
+	sand.resource_name = "Sand"
+	sand.albedo_texture = ImageTexture.create_from_image(Image.create(4, 4, false, Image.FORMAT_RGB8))
+	terrain().ground_layers = [CdlodLayer.new(), sand] as Array[CdlodLayer]
+	await take("Paint")
+	var list = control("PaintLayers")
+	check_equal(range(list.item_count).map(list.get_item_text), ["Automatic", "Layer 0", "Sand"])
+	check_equal(list.get_item_icon(2), sand.albedo_texture)
+	terrain().ground_layers = [] as Array[CdlodLayer]
 
 
 func test_a_path_becomes_a_road():
@@ -163,22 +182,43 @@ func test_a_path_becomes_a_road():
 	var carve = click_at.bind(control("Carve Road").get_global_rect().get_center())
 	_step(carve)
 	check_near([height(0, 43), height(0, 47), height(0, 60)], [3, 3, 0], 1e-3)
+	check_equal(terrain().get_layer_at(Vector3(0, 0, 45)), 1)
 	undo()
 	await press("Follow the Ground")
 	_step(carve)
 	check_near(height(0, 45), 0, 0.01)
 
 
+func test_a_scatter_is_erased_and_added():
+	var trees = add_node(CdlodScatter.new(), terrain(), "Trees")
+	trees.meshes = [PrismMesh.new()] as Array[Mesh]
+	trees.density = 0.05
+	var count = func(): return trees.get_instances(AABB(Vector3(-5, -99, -5), Vector3(10, 198, 10))).size()
+	var grown = count.call()
+	await select(trees)
+	await take("Scatter", {"Size": 40, "Strength": 100})
+	_step(drag.bind([ground(0, 0)], "ctrl"))
+	check(grown > 0 and count.call() == 0)
+	_step(drag.bind([ground(0, 0)]))
+	check_equal(count.call(), grown)
+
+
 func test_a_dropped_scene_lands_on_the_ground_and_snaps_to_it():
 	var crate = await drop("res://crate.tscn", ground(-35, -28))
 	check_near(crate.position, ground(-35, -28), 0.5, "to the pixel")
-	crate.position = Vector3(100, 60, 100)
-	terrain().sculpt(crate.position, 60, 7)
+	await select(null)
+	click_at(pixel_of(crate.position + Vector3.UP * 2))
+	await until(func(): return EditorInterface.get_selection().get_selected_nodes() == [crate], "it hides the ground")
+	await select(null)
+	# The editor snaps from the middle of what is drawn, which may be far from the origin.
+	crate.position = Vector3(0, 60, 100)
+	crate.get_child(0).position.x = 100
+	terrain().sculpt(Vector3(100, 0, 100), 60, 7)
 	await select(crate)
 	move_to(pixel_of(Vector3.ZERO))
 	type(KEY_PAGEDOWN)
 	await until(func(): return crate.position.y < 60, "it snaps")
-	check_near(crate.position, ground(100, 100), 0.01)
+	check_near(crate.position.y, 7, 0.01)
 
 
 func test_the_level_is_saved_and_opens_again():
@@ -199,7 +239,7 @@ func test_brushes_work_on_every_kind_of_map_and_leave_its_file_alone():
 		imported = load(IMPORTED),
 	}
 	for kind in maps:
-		await open_new("res://%s.tscn" % kind, maps[kind])
+		await open_new("res://%s.tscn" % kind, new_terrain(maps[kind]))
 		terrain().position.y = -height(0, 0)
 		var twin = add_node(terrain().duplicate(), scene(), "Twin")
 		twin.hide()
@@ -213,6 +253,17 @@ func test_brushes_work_on_every_kind_of_map_and_leave_its_file_alone():
 		await _save_and_reopen()
 	check_equal(files.call(), untouched)
 	FileAccess.open(Record.FILE, FileAccess.WRITE).store_buffer(var_to_bytes(records))
+
+
+func test_a_brush_gives_an_instance_a_map_of_its_own():
+	var map = CdlodHeightmap.from_image(Image.create(65, 65, false, Image.FORMAT_L8))
+	write_scene("res://inner.tscn", new_terrain(map))
+	await open_new("res://outer.tscn", load("res://inner.tscn").instantiate(PackedScene.GEN_EDIT_STATE_INSTANCE))
+	var shared = terrain().heightmap
+	await take("Raise")
+	_step(drag.bind([ground(0, 0)]))
+	check_equal([shared.resource_path.get_slice("::", 0), shared.get_sample(32, 32)], ["res://inner.tscn", 0])
+	await _save_and_reopen()
 
 
 ## Runs what must be one step of the history, which undoes and redoes exactly.

@@ -62,35 +62,51 @@ pub fn prepare_click(pointer: &Pointer) {
 
 /// Solid ground under the pointer and under the selected nodes, for each terrain.
 #[derive(Default)]
-pub struct Floors(HashMap<InstanceId, Floor>);
+pub struct Floors {
+    floors: HashMap<InstanceId, Floor>,
+    /// For each selected node, the local middle of what it draws. Finding that takes a walk of all its descendants.
+    middles: HashMap<InstanceId, Vec3>,
+}
 
 impl Floors {
     /// Only a physics frame may call it.
     pub fn update(&mut self, pointer: Option<&Pointer>) {
-        let mut old = std::mem::take(&mut self.0);
+        let mut old = std::mem::take(&mut self.floors);
         let mut feet = None;
         for terrain in scene::terrains().into_iter().filter(|terrain| terrain.is_visible_in_tree()) {
             let Some(world) = terrain.get_world_3d() else { continue };
             let mut floor = old.remove(&terrain.instance_id()).unwrap_or_else(|| Floor::new(world.get_space()));
-            let feet = feet.get_or_insert_with(|| Vec::from_iter(scene::selection().into_iter().flat_map(feet_of)));
+            let feet = feet.get_or_insert_with(|| self.feet());
             floor.lay(&terrain, feet.iter().copied().chain(pointer.and_then(|pointer| hit(&terrain, pointer))));
-            self.0.insert(terrain.instance_id(), floor);
+            self.floors.insert(terrain.instance_id(), floor);
         }
+    }
+
+    /// Where Snap to Floor may cast rays from: each selected node's origin, and its middle.
+    fn feet(&mut self) -> Vec<Vec3> {
+        let old = std::mem::take(&mut self.middles);
+        let mut feet = Vec::new();
+        for node in scene::selection().into_iter().filter_map(|node| node.try_cast::<Node3D>().ok()) {
+            // A terrain would be snapped to itself.
+            if node.is_inside_tree() && node.clone().try_cast::<CdlodTerrain>().is_err() {
+                let middle = old.get(&node.instance_id()).copied().unwrap_or_else(|| middle_of(&node));
+                self.middles.insert(node.instance_id(), middle);
+                feet.extend([Vec3::ZERO, middle].map(|foot| node.get_global_transform().glam().transform_point3(foot)));
+            }
+        }
+        feet
     }
 }
 
-/// Where Snap to Floor may cast a node's ray from: its origin, or the middle of what it and its children draw.
-fn feet_of(node: Gd<Node>) -> Vec<Vec3> {
-    let Ok(node) = node.try_cast::<Node3D>() else { return Vec::new() };
-    // A terrain would be snapped to itself.
-    if !node.is_inside_tree() || node.clone().try_cast::<CdlodTerrain>().is_ok() {
-        return Vec::new();
-    }
-    let children = node.get_children();
-    let drawn = children.iter_shared().chain([node.clone().upcast()]).filter_map(|node| node.try_cast().ok());
+fn middle_of(node: &Gd<Node3D>) -> Vec3 {
+    let descendants = node.find_children_ex("*").owned(false).done();
+    let drawn = descendants.iter_shared().chain([node.clone().upcast()]).filter_map(|node| node.try_cast().ok());
     let boxes = drawn.map(|drawn: Gd<VisualInstance3D>| drawn.get_global_transform() * drawn.get_aabb());
-    let middle = boxes.reduce(Aabb::merge).map(|bounds| bounds.center());
-    middle.into_iter().chain([node.get_global_position()]).map(ToGlam::glam).collect()
+    let to_local = node.get_global_transform().glam().inverse();
+    boxes
+        .filter(|bounds| bounds.is_finite())
+        .reduce(Aabb::merge)
+        .map_or(Vec3::ZERO, |bounds| to_local.transform_point3(bounds.center().glam()))
 }
 
 fn hit(terrain: &Gd<CdlodTerrain>, pointer: &Pointer) -> Option<Vec3> {

@@ -157,6 +157,17 @@ impl Toolbar {
         }
     }
 
+    /// Takes a number that is being typed, if a click at `place` leaves its field. By itself it would be too late for a stroke.
+    pub fn end_typing(&self, place: Vector2) {
+        let field = self.bottom.get_viewport().and_then(|window| window.gui_get_focus_owner()?.get_parent());
+        if let Some(mut field) = field.and_then(|field| field.try_cast::<SpinBox>().ok())
+            && self.bottom.is_ancestor_of(&field)
+            && !field.get_global_rect().contains_point(place)
+        {
+            field.apply();
+        }
+    }
+
     pub fn resize(&mut self, factor: f64) {
         self.size.set_value(self.size.value() * factor);
     }

@@ -76,10 +76,17 @@ impl Workbench {
     /// Takes every event of the editor's window, before any view does.
     pub fn overhear(&mut self, event: Gd<InputEvent>) {
         if let Ok(mouse) = event.clone().try_cast::<InputEventMouse>() {
+            if mouse.is_pressed() {
+                self.toolbar.end_typing(mouse.get_position());
+            }
             // A view passes nothing on while a scene is dragged over it.
             let is_dragging = self.toolbar.side.get_viewport().is_some_and(|window| window.gui_is_dragging());
             self.pointer = is_dragging.then(|| Pointer::in_window(mouse.get_position())).flatten();
         }
+        self.note_modifiers(event);
+    }
+
+    fn note_modifiers(&mut self, event: Gd<InputEvent>) {
         let Ok(event) = event.try_cast::<InputEventWithModifiers>() else { return };
         (self.is_shift_held, self.is_ctrl_held) = (event.is_shift_pressed(), event.is_command_or_control_pressed());
         // A modifier's own event does not count that modifier on every platform.
@@ -93,7 +100,6 @@ impl Workbench {
     /// Takes an event of a 3D view. Returns whether it is used up.
     pub fn handle(&mut self, camera: Gd<Camera3D>, event: Gd<InputEvent>) -> bool {
         self.follow_selection();
-        self.overhear(event.clone());
         let event = match event.try_cast::<InputEventMouse>() {
             Ok(event) => event,
             Err(event) => return event.try_cast::<InputEventKey>().is_ok_and(|key| self.handle_key(&key)),
