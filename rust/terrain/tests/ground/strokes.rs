@@ -63,7 +63,7 @@ fn a_stall_or_a_leap_lays_few_dabs() {
 #[test]
 fn the_brush_carries_on_over_a_hole_and_a_little_past_the_rim() {
     let slope = (0..33 * 33).map(|index| if (12..21).contains(&(index % 33)) { f32::NAN } else { (index % 33) as f32 });
-    let map = Snapshot::of_heights(UVec2::splat(33), &Vec::from_iter(slope)).unwrap();
+    let map = Snapshot::of_heights(UVec2::splat(33), Vec::from_iter(slope)).unwrap();
     let placement = Placement { frame: map.frame(1.0, IVec2::ZERO), transform: Affine3A::IDENTITY };
     let (mut aim, eye) = (Aim::default(), Vec3::new(-30.0, 60.0, 5.0));
     let mut aim_at = |x: f32| {
