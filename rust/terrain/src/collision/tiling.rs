@@ -38,7 +38,7 @@ impl Tiling {
 
     /// The steps that bring the tiles up to date with the map's edits and with `coverage`.
     pub fn update(&mut self, map: &Snapshot, recipe: Recipe, coverage: Coverage) -> Steps {
-        let change = map.change_since(self.seen);
+        let change = map.reshaping_since(self.seen);
         let mut steps =
             Steps { starts_over: change == Change::Everything || !self.recipe.suits(&recipe), ..Steps::default() };
         if steps.starts_over {

@@ -6,7 +6,7 @@ use glam::UVec2;
 use quadland_cdlod::{HeightRange, Heightfield, SampleRect};
 
 use super::cache::PageCache;
-use super::journal::{Journal, Stamps};
+use super::journal::{Effect, Journal, Stamps};
 use super::sheet::Sheet;
 use super::shelf::Shelf;
 use super::whole::write_share;
@@ -145,7 +145,7 @@ impl FetchedPages {
     pub fn set_region(&mut self, rect: SampleRect, heights: &[f32], journal: &mut Journal) {
         self.edits.write(rect, heights);
         self.range = joined(self.range, self.edits.range);
-        self.record(rect, journal, |index, field| _ = write_share(field, index, rect, heights));
+        self.record(rect, Effect::Shape, journal, |index, field| _ = write_share(field, index, rect, heights));
     }
 
     /// Takes heights that have been checked, with the rectangles that hold them. It fetches nothing.
@@ -157,10 +157,10 @@ impl FetchedPages {
         if !unset.is_empty() {
             // Only the source knows those heights, so the pages are left to be fetched again.
             self.clear_shelf(journal);
-            return areas.iter().for_each(|&rect| journal.record(self.pyramid, rect));
+            return areas.iter().for_each(|&rect| journal.record(self.pyramid, rect, Effect::Shape));
         }
         for &rect in areas {
-            self.record(rect, journal, |index, field| {
+            self.record(rect, Effect::Shape, journal, |index, field| {
                 let share = rect.intersection(SampleRect::new(index * PAGE_SIDE, field.size()));
                 let mut merged = field.region(share.relative_to(index * PAGE_SIDE)).expect("the share is on the page");
                 heights.visit(Lattice::over(share), |at, word| merged[at] = f32::from_bits(word));
@@ -170,11 +170,17 @@ impl FetchedPages {
     }
 
     /// Notes a change to `rect`, which `write` makes in each full-detail page there that is in memory.
-    pub fn record(&mut self, rect: SampleRect, journal: &mut Journal, write: impl Fn(UVec2, &mut Heightfield)) {
+    pub fn record(
+        &mut self,
+        rect: SampleRect,
+        effect: Effect,
+        journal: &mut Journal,
+        write: impl Fn(UVec2, &mut Heightfield),
+    ) {
         let keys = || self.pyramid.pages_holding(0, rect).samples().map(PageKey::finest);
         let cached = keys().filter_map(|key| Some((key, self.cache.take_field(key, journal.stamps.of(key))?)));
         let cached: Vec<_> = cached.collect();
-        journal.record(self.pyramid, rect);
+        journal.record(self.pyramid, rect, effect);
         let write = |key: PageKey, field: &mut Arc<Heightfield>| {
             if !rect.intersection(self.pyramid.corners(key)).is_empty() {
                 write(key.index, Arc::make_mut(field));
@@ -198,7 +204,7 @@ impl FetchedPages {
     ) -> Arc<dyn Source> {
         self.clear_shelf(journal);
         for &rect in changed {
-            journal.record(self.pyramid, rect);
+            journal.record(self.pyramid, rect, Effect::Shape);
             self.source_stamps.renew(self.pyramid, rect, journal.version.revision);
         }
         (self.nature, self.range) = (source.nature(), joined(source.range(), self.edits.range));

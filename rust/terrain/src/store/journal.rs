@@ -28,10 +28,18 @@ pub struct Version {
 pub enum Change {
     /// It is the same version.
     Nothing,
-    /// The heights or holes of these samples. The rectangles lie inside the map, and may overlap.
+    /// The heights, holes, paint or tint of these samples. The rectangles lie inside the map, and may overlap.
     Regions(Vec<SampleRect>),
     /// Any sample, or even the size.
     Everything,
+}
+
+/// What an edit has changed.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(super) enum Effect {
+    /// Only paint or tint.
+    Look,
+    Shape,
 }
 
 /// The revision at which each page last changed. A copy of a page is good while its stamp is the same.
@@ -64,7 +72,7 @@ pub(super) struct Journal {
     pub version: Version,
     pub stamps: Stamps,
     /// The rectangle of each of the last revisions.
-    recent: VecDeque<SampleRect>,
+    recent: VecDeque<(SampleRect, Effect)>,
 }
 
 impl Journal {
@@ -78,16 +86,17 @@ impl Journal {
         self.version.lineage = new_lineage();
     }
 
-    pub fn record(&mut self, pyramid: Pyramid, rect: SampleRect) {
+    pub fn record(&mut self, pyramid: Pyramid, rect: SampleRect, effect: Effect) {
         self.version.revision += 1;
         self.stamps.renew(pyramid, rect, self.version.revision);
         if self.recent.len() == RECENT_EDITS {
             self.recent.pop_front();
         }
-        self.recent.push_back(rect);
+        self.recent.push_back((rect, effect));
     }
 
-    pub fn since(&self, seen: Version, pyramid: Pyramid) -> Change {
+    /// It may leave out the edits that have less than the `least` effect.
+    pub fn since(&self, seen: Version, pyramid: Pyramid, least: Effect) -> Change {
         if seen == self.version {
             return Change::Nothing;
         }
@@ -96,7 +105,7 @@ impl Journal {
             return Change::Everything;
         }
         Change::Regions(match self.recent.len().checked_sub((self.version.revision - seen.revision) as usize) {
-            Some(first) => self.recent.range(first..).copied().collect(),
+            Some(first) => self.recent.range(first..).filter(|edit| edit.1 >= least).map(|edit| edit.0).collect(),
             None => {
                 let changed = self.stamps.changed.iter().filter(|&(key, &at)| key.level == 0 && at > seen.revision);
                 changed.map(|(&key, _)| pyramid.corners(key)).collect()

@@ -10,7 +10,7 @@ use quadland_elevation::Location;
 
 use super::fetched::FetchedPages;
 use super::history::History;
-use super::journal::Journal;
+use super::journal::{Effect, Journal};
 use super::whole::WholePages;
 use super::{Change, Edits, Patch, Version};
 use crate::draw::Roughness;
@@ -100,9 +100,14 @@ impl Snapshot {
         self.journal.version
     }
 
-    /// What has happened to the heights. For one who has seen no version, it is everything.
+    /// What has happened to the samples. For one who has seen no version, it is everything.
     pub fn change_since(&self, seen: Option<Version>) -> Change {
-        seen.map_or(Change::Everything, |seen| self.journal.since(seen, self.pyramid))
+        seen.map_or(Change::Everything, |seen| self.journal.since(seen, self.pyramid, Effect::Look))
+    }
+
+    /// [`Self::change_since`], for one to whom paint and tint mean nothing.
+    pub fn reshaping_since(&self, seen: Option<Version>) -> Change {
+        seen.map_or(Change::Everything, |seen| self.journal.since(seen, self.pyramid, Effect::Shape))
     }
 
     /// The smallest rectangle that holds all that has changed since `seen`.

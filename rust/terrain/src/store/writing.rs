@@ -2,6 +2,7 @@
 
 use quadland_cdlod::{Heightfield, SampleRect};
 
+use super::journal::Effect;
 use super::snapshot::Pages;
 use super::{Change, Channel, Map, Patch, Snapshot, Version};
 use crate::lattice::index_in;
@@ -92,7 +93,7 @@ impl Snapshot {
         self.history.revisions[Channel::Height].fill(rect, revision);
         self.count_moved(rect);
         match &mut self.pages {
-            Pages::Whole(pages) => self.journal.record(self.pyramid, pages.set_region(rect, heights)),
+            Pages::Whole(pages) => self.journal.record(self.pyramid, pages.set_region(rect, heights), Effect::Shape),
             Pages::Fetched(pages) => pages.set_region(rect, heights, &mut self.journal),
         }
     }
@@ -109,7 +110,7 @@ impl Snapshot {
                 for rect in moved {
                     let mut merged = pages.read_with_holes(Lattice::over(rect));
                     heights.visit(Lattice::over(rect), |at, word| merged[at] = f32::from_bits(word));
-                    self.journal.record(self.pyramid, pages.set_region(rect, &merged));
+                    self.journal.record(self.pyramid, pages.set_region(rect, &merged), Effect::Shape);
                 }
             }
         }
@@ -119,8 +120,8 @@ impl Snapshot {
         }
         for rect in [Channel::Paint, Channel::Tint].into_iter().flat_map(|channel| patch[channel].areas()) {
             match &mut self.pages {
-                Pages::Whole(_) => self.journal.record(self.pyramid, rect),
-                Pages::Fetched(pages) => pages.record(rect, &mut self.journal, |_, _| {}),
+                Pages::Whole(_) => self.journal.record(self.pyramid, rect, Effect::Look),
+                Pages::Fetched(pages) => pages.record(rect, Effect::Look, &mut self.journal, |_, _| {}),
             }
         }
     }

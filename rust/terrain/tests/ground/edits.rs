@@ -56,6 +56,18 @@ fn a_watcher_hears_of_every_edited_sample_however_long_it_looks_away() {
 }
 
 #[test]
+fn collision_does_not_hear_of_paint() {
+    let (kinds, _folder) = every_kind(SIZE, hills);
+    for (kind, map) in kinds {
+        let seen = Some(map.snapshot().version());
+        dab(&map, [9.0, 0.0, 9.0], 3.0, Action::Paint { layer: Some(1), strength: 1.0 });
+        let painted = vec![SampleRect::new(UVec2::splat(7), UVec2::splat(5))];
+        assert_eq!(map.snapshot().change_since(seen), Change::Regions(painted), "{kind}");
+        assert_eq!(map.snapshot().reshaping_since(seen), Change::Regions(Vec::new()), "{kind}");
+    }
+}
+
+#[test]
 fn brushes_on_several_threads_lose_no_stroke() {
     let (kinds, _folder) = every_kind(SIZE, |_| 0.0);
     let rect = SampleRect::new(UVec2::splat(250), UVec2::splat(12));
