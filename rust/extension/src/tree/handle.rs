@@ -1,6 +1,6 @@
 //! The state of a `QuadTree` or `OcTree` object: a root and two limits.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use godot::meta::conv::ByValue;
 use godot::meta::shape::GodotShape;
@@ -13,7 +13,7 @@ use super::cell_object::root_arena;
 use crate::error::{Checked, attempt, require};
 
 /// Guards itself, so that the class needs no `&mut self`, which would fail while a script or another thread is in it.
-pub struct Handle<C: CellClass<D>, const D: usize>(Mutex<Settings<C, D>>);
+pub struct Handle<C: CellClass<D>, const D: usize>(RwLock<Settings<C, D>>);
 
 struct Settings<C: CellClass<D>, const D: usize> {
     root: Option<Root<C, D>>,
@@ -61,7 +61,7 @@ pub struct HeldTree<C: CellClass<D>, const D: usize> {
 impl<C: CellClass<D>, const D: usize> Default for Handle<C, D> {
     fn default() -> Self {
         let Limits { maximum_depth, maximum_cells, .. } = Limits::default();
-        Self(Mutex::new(Settings {
+        Self(RwLock::new(Settings {
             root: None,
             maximum_depth: maximum_depth.into(),
             maximum_cells: maximum_cells as i64,
@@ -75,51 +75,66 @@ impl<C: CellClass<D>, const D: usize> Handle<C, D> {
         Self::attempt(method, || body(&self.hold()?))
     }
 
+    /// [`Self::run`] for a short question that runs no script. It takes no reference to the root, which would cost more
+    /// than the answer.
+    pub fn ask<T>(&self, method: &str, question: impl FnOnce(&Tree<D>) -> Checked<T>) -> Option<T> {
+        Self::attempt(method, || question(&self.read().root()?.1.read().tree))
+    }
+
     /// Runs the body of any method of the tree's class.
     pub fn attempt<T>(method: &str, body: impl FnOnce() -> Checked<T>) -> Option<T> {
         attempt(format_args!("{}.{method}", C::TREE_NAME), body)
     }
 
     pub fn hold(&self) -> Checked<HeldTree<C, D>> {
-        let settings = self.lock();
-        let article = if D == 2 { "a" } else { "an" };
-        let no_root = || format!("root is null; assign {article} {} first", C::class_id());
-        let (root, arena) = settings.root.clone().ok_or_else(no_root)?;
+        let settings = self.read();
+        let (root, arena) = settings.root()?.clone();
         let limits = Limits::depth(arguments::depth("maximum_depth", settings.maximum_depth)?)
             .cells(arguments::count("maximum_cells", settings.maximum_cells)?);
         Ok(HeldTree { root, arena, limits })
     }
 
     pub fn root(&self) -> Option<Gd<C>> {
-        self.lock().root.as_ref().map(|(root, _)| root.clone())
+        self.read().root.as_ref().map(|(root, _)| root.clone())
     }
 
     pub fn replace_root(&self, root: Option<Gd<C>>) -> Checked<Option<Root<C, D>>> {
         let root = root.map(|root| root_arena(&root, Tree::from).map(|arena| (root, arena))).transpose()?;
-        Ok(std::mem::replace(&mut self.lock().root, root))
+        Ok(std::mem::replace(&mut self.write().root, root))
     }
 
     pub fn maximum_depth(&self) -> i64 {
-        self.lock().maximum_depth
+        self.read().maximum_depth
     }
 
     pub fn set_maximum_depth(&self, depth: i64) -> Checked<()> {
         arguments::depth("maximum_depth", depth)?;
-        self.lock().maximum_depth = depth;
+        self.write().maximum_depth = depth;
         Ok(())
     }
 
     pub fn maximum_cells(&self) -> i64 {
-        self.lock().maximum_cells
+        self.read().maximum_cells
     }
 
     pub fn set_maximum_cells(&self, count: i64) -> Checked<()> {
         require!(count >= 1, "maximum_cells is {count}; it must be 1 or more");
-        self.lock().maximum_cells = count;
+        self.write().maximum_cells = count;
         Ok(())
     }
 
-    fn lock(&self) -> MutexGuard<'_, Settings<C, D>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    fn read(&self) -> RwLockReadGuard<'_, Settings<C, D>> {
+        self.0.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn write(&self) -> RwLockWriteGuard<'_, Settings<C, D>> {
+        self.0.write().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl<C: CellClass<D>, const D: usize> Settings<C, D> {
+    fn root(&self) -> Checked<&Root<C, D>> {
+        let article = if D == 2 { "a" } else { "an" };
+        Ok(self.root.as_ref().ok_or_else(|| format!("root is null; assign {article} {} first", C::class_id()))?)
     }
 }

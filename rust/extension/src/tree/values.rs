@@ -3,7 +3,7 @@
 use godot::classes::Image;
 use godot::classes::image::Format;
 use godot::prelude::*;
-use quadland_tree::{OcTree, QuadTree, Region};
+use quadland_tree::{OcTree, QuadTree, Region, Tree};
 
 use super::arena::CellClass;
 use super::handle::HeldTree;
@@ -33,25 +33,29 @@ impl<C: CellClass<D>, const D: usize> HeldTree<C, D> {
         Ok(())
     }
 
-    pub fn raycast(&self, origin: C::Vector, direction: C::Vector, reach: f64) -> Checked<Option<Hit<C::Vector>>> {
-        let (origin, direction) = (arguments::point("origin", origin)?, arguments::direction("direction", direction)?);
-        let reach = arguments::extent("max_distance", reach)?;
-        Ok(self.read(|tree| tree.raycast(origin, direction, reach)).map(|hit| Hit {
-            id: hit.value.into(),
-            data: Variant::nil(),
-            distance: hit.distance,
-            exit_distance: hit.exit_distance,
-            position: Vector::from_parts(hit.position),
-            normal: Vector::from_parts(hit.normal),
-        }))
-    }
-
     pub fn find_path(&self, from: C::Vector, to: C::Vector, radius: f32) -> Checked<PackedArray<C::Vector>> {
         let (from, to) = (arguments::point("from", from)?, arguments::point("to", to)?);
         let radius = arguments::extent("radius", radius)?;
         let path = self.read(|tree| tree.find_path(self.limits, from, to, radius))?;
         Ok(packed_from(path.len(), path.into_iter().map(Vector::from_parts)))
     }
+}
+
+pub fn raycast<V: Vector<D>, const D: usize>(
+    tree: &Tree<D>,
+    origin: V,
+    direction: V,
+    reach: f64,
+) -> Checked<Option<Hit<V>>> {
+    let (origin, direction) = (arguments::point("origin", origin)?, arguments::direction("direction", direction)?);
+    Ok(tree.raycast(origin, direction, arguments::extent("max_distance", reach)?).map(|hit| Hit {
+        id: hit.value.into(),
+        data: Variant::nil(),
+        distance: hit.distance,
+        exit_distance: hit.exit_distance,
+        position: V::from_parts(hit.position),
+        normal: V::from_parts(hit.normal),
+    }))
 }
 
 /// The two ends of each segment of the border.

@@ -25,12 +25,9 @@ macro_rules! value_methods {
             }
 
             /// The value of the leaf that holds the point, or -1 outside the root. Every cell's value is 0 at first.
-            #[func(gd_self)]
-            fn value_at(this: Gd<Self>, point: $Vector) -> i64 {
-                let value = this.bind().handle.run("value_at", |tree| {
-                    let point = arguments::point("point", point)?;
-                    Ok(tree.read(|tree| tree.value_at(point)))
-                });
+            #[func]
+            fn value_at(&self, point: $Vector) -> i64 {
+                let value = self.handle.ask("value_at", |tree| Ok(tree.value_at(arguments::point("point", point)?)));
                 value.flatten().map_or(values::NO_VALUE.into(), i64::from)
             }
 
@@ -66,16 +63,15 @@ macro_rules! value_methods {
             /// The first leaf whose value is not 0 that a ray crosses or touches, or `null`. The hit's `id` is that
             /// value, and its `exit_distance` is where the ray leaves that leaf. A ray that starts on a surface and
             /// points away from it is free. The direction need not be of unit length. It makes no cell objects.
-            #[func(gd_self)]
+            #[func]
             fn raycast(
-                this: Gd<Self>,
+                &self,
                 origin: $Vector,
                 direction: $Vector,
                 #[opt(default = f64::INFINITY)] max_distance: f64,
             ) -> Option<Gd<$Hit>> {
-                this.bind()
-                    .handle
-                    .run("raycast", |tree| tree.raycast(origin, direction, max_distance))?
+                self.handle
+                    .ask("raycast", |tree| values::raycast(tree, origin, direction, max_distance))?
                     .map($Hit::create)
             }
 
