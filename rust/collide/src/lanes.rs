@@ -6,6 +6,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, mask32x16, u32x16};
 
 use crate::Vector;
+use crate::memory::prefetch;
 
 /// How many entries a node holds.
 pub const WIDTH: usize = 16;
@@ -66,6 +67,11 @@ impl<V: Vector> VectorLanes<V> {
         for axis in 0..V::AXES {
             self.0[axis][lane] = value[axis];
         }
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        (0..V::AXES).for_each(|axis| prefetch(&self.0[axis]));
     }
 
     #[inline(always)]

@@ -1,4 +1,12 @@
-//! Vectors that hold little more memory than they use.
+//! Vectors that hold little more memory than they use, and hints to the cache.
+
+pub const CACHE_LINE: usize = 64;
+
+/// Starts to bring the first cache line of an item into the cache.
+#[inline(always)]
+pub fn prefetch<T>(item: &T) {
+    prefetch_index::prefetch_index(std::slice::from_ref(item), 0);
+}
 
 /// Empties a vector and makes room for `count` items. It keeps its memory unless that is far too much.
 pub fn reset<T>(items: &mut Vec<T>, count: usize) {

@@ -46,7 +46,7 @@ fn main() {
     upkeep::show(1_000_000);
 }
 
-fn compare<V, const D: usize>(title: &str, count: usize, spread: Spread, rivals: [Contenders<D>; 3])
+fn compare<V, const D: usize>(title: &str, count: usize, spread: Spread, mut rivals: [Contenders<D>; 3])
 where
     V: Vector + From<Point<D>>,
 {
@@ -54,12 +54,15 @@ where
         return;
     }
     let scene = Scene::new(count, spread);
-    let mut contenders: Contenders<D> = vec![Box::new(SpatialIndex::<V>::new())];
-    contenders.extend(rivals.into_iter().flatten());
-    // Taking turns spreads any noise over all of them.
+    let (mut ours, turns) = (SpatialIndex::<V>::new(), rivals.iter().map(Vec::len).max().unwrap_or(1));
+    // Taking turns spreads any noise over all of them. A best time falls with each turn, so we get as many as the rival
+    // that has the most configurations.
     let mut outcomes = Vec::new();
-    for _ in 0..if count > 100_000 { 2 } else { 6 } {
-        outcomes.extend(contenders.iter_mut().map(|contender| (contender.library(), run(contender.as_mut(), &scene))));
+    for turn in (0..if count > 100_000 { 2 } else { 6 }).flat_map(|_| 0..turns) {
+        outcomes.push((ours::LIBRARY, run(&mut ours, &scene)));
+        for rival in rivals.iter_mut().filter_map(|configurations| configurations.get_mut(turn)) {
+            outcomes.push((rival.library(), run(rival.as_mut(), &scene)));
+        }
     }
 
     let mut table = Table::new(&format!("Index: {title}"));

@@ -1,7 +1,9 @@
 //! Builds the whole tree at once, in linear time.
 
-use super::sort::{Keyed, spatial_order};
-use super::{BOUND_BIT, Bvh, Node, Object, Place};
+use prefetch_index::prefetch_index;
+
+use super::sort::{Ranked, spatial_order};
+use super::{Bvh, Node, Object, Place};
 use crate::lanes::{LaneSet, VectorLanes, WIDTH};
 use crate::memory::{entry, reset};
 use crate::{Id, Shape, Vector};
@@ -9,12 +11,14 @@ use crate::{Id, Shape, Vector};
 /// A small tree is not rebuilt every few changes.
 const MIN_CHANGES: usize = 64;
 
-/// How many centres are fetched into the cache at a time.
-const BLOCK: usize = 16 * WIDTH;
+/// How many leaves ahead of its work a build asks for memory, which it visits in no order.
+const LEAD: usize = 2;
 
 impl<V: Vector> Bvh<V> {
     /// Replaces the contents with an object for each centre. Their ids must be in the id table.
-    pub fn build(&mut self, centers: &[V], object: impl Fn(usize) -> Object<V>) {
+    ///
+    /// `details` has one for all, or one each. `object` makes one from its number, its centre and its details.
+    pub fn build<T: Copy>(&mut self, centers: &[V], details: &[T], object: impl Fn(usize, V, T) -> Object<V>) {
         let order = spatial_order(centers);
         let leaf_count = order.len().div_ceil(WIDTH);
         self.leaves.reset(leaf_count);
@@ -27,15 +31,16 @@ impl<V: Vector> Bvh<V> {
         self.changes_since_build = 0;
 
         let mut level = Vec::with_capacity(leaf_count);
-        for block in order.chunks(BLOCK) {
-            // A loop that only reads can wait for many cache lines at once, and one that also writes for few.
-            std::hint::black_box(block.iter().fold(0, |bits, member| bits ^ centers[member.item()][0].to_bits()));
-            level.extend(block.chunks(WIDTH).map(|members| self.build_leaf(members, &object)));
-        }
-        for (number, (leaf, link)) in self.leaves.nodes.iter().zip(&self.leaves.links).enumerate() {
-            for (lane, slot) in leaf.slots.0.iter().enumerate().take(link.used.len()) {
-                self.places[(slot & !BOUND_BIT) as usize] = Place::new(number, lane);
+        let details_of = |item: usize| &details[item.min(details.len() - 1)];
+        for (number, members) in order.chunks(WIDTH).enumerate() {
+            for member in order.as_chunks::<WIDTH>().0.get(number + LEAD).into_iter().flatten() {
+                prefetch_index(centers, member.item());
+                prefetch_index(&self.places, member.item());
+                if details.len() > 1 {
+                    prefetch_index(details, member.item());
+                }
             }
+            level.push(self.build_leaf(members, |item| object(item, centers[item], *details_of(item))));
         }
         while level.len() > WIDTH {
             level = level.chunks(WIDTH).map(|children| self.build_branch(children)).collect();
@@ -45,13 +50,14 @@ impl<V: Vector> Bvh<V> {
     }
 
     #[inline]
-    fn build_leaf(&mut self, members: &[Keyed], object: impl Fn(usize) -> Object<V>) -> Node {
+    fn build_leaf(&mut self, members: &[Ranked], object: impl Fn(usize) -> Object<V>) -> Node {
         let number = self.leaves.allocate();
         self.leaves.links[number].used = LaneSet::first(members.len());
-        let (leaf, mut sizes) = (&mut self.leaves.nodes[number], None);
+        let (leaf, places, mut sizes) = (&mut self.leaves.nodes[number], self.places.as_mut_slice(), None);
         for (lane, member) in members.iter().enumerate().take(WIDTH) {
             let object = object(member.item());
             leaf.set(lane, &object);
+            places[object.id.slot()] = Place::new(number, lane);
             if object.shape.is_box() {
                 sizes.get_or_insert_with(|| VectorLanes::splat(0.0)).set(lane, object.shape.size);
             }
@@ -81,16 +87,20 @@ impl<V: Vector> Bvh<V> {
     /// Replaces the contents with objects, whose ids must be in the id table.
     pub fn build_from(&mut self, objects: &[Object<V>]) {
         let centers: Vec<V> = objects.iter().map(|object| object.shape.center()).collect();
-        self.build(&centers, |item| objects[item]);
+        self.build(&centers, objects, |_, _, object| object);
     }
 
     /// Builds a tree of balls again, with a new centre for each slot.
     pub(super) fn rebuild_at(&mut self, centers: &[V]) {
-        let mut rest = vec![(0.0, 0); centers.len()];
-        self.objects().for_each(|ball| rest[ball.id.slot()] = (ball.shape.radius, ball.layers));
-        self.build(centers, |slot| {
-            let (radius, layers) = rest[slot];
-            let shape = Shape { corner: centers[slot], size: V::ORIGIN, radius };
+        let rest_of = |ball: Object<V>| (ball.shape.radius, ball.layers);
+        // A table by slot is written and read in no order, which is slow. Balls that are all alike need just one item.
+        let mut rest: Vec<_> = self.objects().take(1).map(rest_of).collect();
+        if self.objects().fold(false, |differs, ball| differs | (rest_of(ball) != rest[0])) {
+            rest = vec![(0.0, 0); centers.len()];
+            self.objects().for_each(|ball| rest[ball.id.slot()] = rest_of(ball));
+        }
+        self.build(centers, &rest, |slot, corner, (radius, layers)| {
+            let shape = Shape { corner, size: V::ORIGIN, radius };
             Object { id: Id::from(slot as i64), shape, is_bound: false, layers }
         });
     }

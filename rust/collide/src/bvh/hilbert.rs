@@ -1,11 +1,12 @@
 //! Positions along a Hilbert curve through a grid of 2^24 cells, in two or three dimensions.
 //!
 //! The curve is a state machine: a cell's corner of its parent gives the next digit of the key, and the orientation
-//! of the curve inside that cell. The tables take six bits a step.
+//! of the curve inside that cell. In space, a table takes six bits a step.
 
 use crate::Vector;
 
 pub const KEY_BITS: usize = 24;
+const BLOCK: usize = 64;
 const STEP_BITS: usize = 6;
 const STEP_MASK: u32 = (1 << STEP_BITS) - 1;
 
@@ -15,36 +16,89 @@ const TABLE_LEN: usize = 32 << STEP_BITS;
 /// Maps an orientation and a cell to the next orientation and the cell's digits, both as `orientation << 6 | bits`.
 type Table = [u16; TABLE_LEN];
 
-static TABLES: [Table; 2] = [table(2), table(3)];
+static TABLE: Table = table(3);
 
 /// How many cells the grid has along each axis.
 pub fn grid_side<V: Vector>() -> u32 {
     1 << (KEY_BITS / V::AXES)
 }
 
-/// A cell's coordinates, shuffled so that the bits of each step are together. A loop of these is vectorised.
+/// Writes the key of each point's cell. Only as many low bits of a coordinate count as the grid needs.
 #[inline(always)]
-pub fn steps<V: Vector>(cell: V::PerAxis<u32>) -> u32 {
-    let levels = STEP_BITS / V::AXES;
-    let (one, two) = ((1 << levels) - 1, (1 << (2 * levels)) - 1);
-    let spread = |axis: usize| {
-        let halves = cell[axis] & two | (cell[axis] >> (2 * levels) & two) << (2 * STEP_BITS);
-        let low = one | one << (2 * STEP_BITS);
-        (halves & low | (halves >> levels & low) << STEP_BITS) << (axis * levels)
+pub fn find_keys<V: Vector>(points: &[V], cell_of: impl Fn(V) -> V::PerAxis<u32>, keys: &mut [u32]) {
+    if V::AXES > 2 {
+        for (&point, key) in points.iter().zip(&mut *keys) {
+            let cell = cell_of(point);
+            *key = steps([cell[0], cell[1], cell[2]]);
+        }
+        return keys.iter_mut().for_each(|key| *key = space_key(*key));
+    }
+    // Each loop has numbers of one width, which fills the registers.
+    let (mut xs, mut ys) = ([0; BLOCK], [0; BLOCK]);
+    for (points, keys) in points.chunks(BLOCK).zip(keys.chunks_mut(BLOCK)) {
+        for ((x, y), &point) in xs.iter_mut().zip(&mut ys).zip(points) {
+            (*x, *y) = (cell_of(point)[0] as u16, cell_of(point)[1] as u16);
+        }
+        for (x, y) in xs.iter_mut().zip(&mut ys) {
+            [*x, *y] = plane_digits(*x, *y);
+        }
+        for ((key, &upper), &lower) in keys.iter_mut().zip(&xs).zip(&ys) {
+            *key = spread(upper) << 1 | spread(lower);
+        }
+    }
+}
+
+/// Puts a zero before each bit.
+#[inline(always)]
+fn spread(bits: u16) -> u32 {
+    let bits = u32::from(bits);
+    let bits = (bits | bits << 8) & 0x00FF_00FF;
+    let bits = (bits | bits << 4) & 0x0F0F_0F0F;
+    let bits = (bits | bits << 2) & 0x3333_3333;
+    (bits | bits << 1) & 0x5555_5555
+}
+
+/// A cell's coordinates in space, shuffled so that the bits of each step are together. A loop of these is vectorised.
+#[inline(always)]
+fn steps(cell: [u32; 3]) -> u32 {
+    let spread = |bits: u32| {
+        let halves = bits & 0xF | (bits & 0xF0) << 8;
+        halves & 0x3003 | (halves & 0xC00C) << 4
     };
-    (0..V::AXES).fold(0, |bits, axis| bits | spread(axis))
+    spread(cell[0]) | spread(cell[1]) << 2 | spread(cell[2]) << 4
 }
 
 #[inline(always)]
-pub fn key<V: Vector>(steps: u32) -> u32 {
-    let table = &TABLES[V::AXES - 2];
+fn space_key(steps: u32) -> u32 {
     let (mut key, mut entry) = (0, 0);
     for step in (0..KEY_BITS / STEP_BITS).rev() {
         let bits = steps >> (step * STEP_BITS) & STEP_MASK;
-        entry = u32::from(table[(entry & !STEP_MASK | bits) as usize % TABLE_LEN]);
+        entry = u32::from(TABLE[(entry & !STEP_MASK | bits) as usize % TABLE_LEN]);
         key = key << STEP_BITS | entry & STEP_MASK;
     }
     key
+}
+
+/// The upper and the lower bit of each level's digit, in the plane. With no table, a loop of these is vectorised.
+///
+/// There a cell's orientation is two bits. Whether the axes are exchanged flips at each level that takes the first or the last
+/// quarter, and whether they are mirrored at each that takes the last.
+#[inline(always)]
+fn plane_digits(x: u16, y: u16) -> [u16; 2] {
+    let (x, y) = (x << 4, y << 4);
+    // Each level maps the orientation (p, q) to (a p + b q + e, c p + d q + f), modulo 2. Each round joins twice as many
+    // levels' maps, for all levels at once. Here p is "exchanged" plus "mirrored", and q is "mirrored".
+    let differs = x ^ y;
+    let [mut a, mut b, mut c, mut d] = [u16::MAX, !differs, differs, u16::MAX];
+    let [mut e, mut f] = [!(x | y), x & !y];
+    for round in 0..4 {
+        let shift = 1 << round;
+        let [a0, b0, c0, d0, e0, f0] = [a >> shift, b >> shift, c >> shift, d >> shift, e >> shift, f >> shift];
+        (e, f) = (e ^ a & e0 ^ b & f0, f ^ c & e0 ^ d & f0);
+        [a, b, c, d] = [a & a0 ^ b & c0, a & b0 ^ b & d0, c & a0 ^ d & c0, c & b0 ^ d & d0];
+    }
+    let (p, q) = (e >> 1, f >> 1);
+    [(x ^ q ^ (p ^ q) & differs) >> 4, differs >> 4]
 }
 
 /// An orientation is the corner by which the curve enters a cell, and how far its axes are rotated.
@@ -90,11 +144,14 @@ mod tests {
 
     use super::*;
 
-    /// The curve fills the block of 2^18 cells at the origin first, through three steps of the table.
+    /// The curve fills the block of 2^18 cells at the origin first.
     fn assert_walks_from_neighbor_to_neighbor<V: Vector>() {
         let bits = 18 / V::AXES;
         let cell = |number: u32| V::per_axis(|axis| number >> (axis * bits) & ((1 << bits) - 1));
-        let mut path: Vec<_> = (0..1 << 18).map(|number| (key::<V>(steps::<V>(cell(number))), cell(number))).collect();
+        let mut keys = vec![0; 1 << 18];
+        let numbers: Vec<_> = (0..1 << 18).map(|number| V::from_fn(|_| number as f32)).collect();
+        find_keys(&numbers, |number: V| cell(number[0] as u32), &mut keys);
+        let mut path: Vec<_> = keys.into_iter().zip((0..).map(cell)).collect();
         path.sort_by_key(|&(key, _)| key);
         for (position, step) in path.windows(2).enumerate() {
             assert_eq!(step[0].0 as usize, position);

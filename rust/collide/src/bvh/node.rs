@@ -6,6 +6,7 @@ use fearless_simd::{f32x16, u32x16};
 
 use crate::id::IdTable;
 use crate::lanes::{Entries, LaneSet, Lanes, VectorLanes, WIDTH};
+use crate::memory::prefetch;
 use crate::simd::with_simd;
 use crate::{Id, Shape, Vector};
 
@@ -234,6 +235,16 @@ impl<V: Vector> LeafView<'_, V> {
         let slot = self.leaf.slots[lane];
         let id = self.ids.id_in((slot & !BOUND_BIT) as usize);
         Object { id, shape, is_bound: slot & BOUND_BIT != 0, layers: self.leaf.layers[lane] }
+    }
+
+    /// Starts to bring it into the cache.
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        self.leaf.corners.prefetch();
+        prefetch(&self.leaf.radii);
+        prefetch(&self.leaf.layers);
+        prefetch(&self.leaf.slots);
+        self.sizes.into_iter().for_each(VectorLanes::prefetch);
     }
 
     /// The lanes that only hold their objects. Such a lane is never a ball.

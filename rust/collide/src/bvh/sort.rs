@@ -10,89 +10,93 @@ const DIGIT_BITS: usize = KEY_BITS / 2;
 /// Below this many points, clearing the radix sort's counters costs more than a comparison sort.
 const MIN_RADIX_LEN: usize = 512;
 
-/// A point's key in the upper half, and its number in the lower.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Keyed(u64);
+/// A point's number, and in the top bit whether it is in the same cell as the one before it.
+#[derive(Clone, Copy)]
+pub struct Ranked(u32);
 
-impl Keyed {
+impl Ranked {
+    const REPEAT: u32 = 1 << 31;
+
     #[inline]
-    fn new(key: u32, item: usize) -> Self {
-        Self(u64::from(key) << 32 | item as u64)
+    fn new(item: u32, is_repeat: bool) -> Self {
+        Self(item | if is_repeat { Self::REPEAT } else { 0 })
     }
 
     #[inline]
     pub fn item(self) -> usize {
-        self.0 as u32 as usize
+        (self.0 & !Self::REPEAT) as usize
     }
 
     #[inline]
-    fn key(self) -> u32 {
-        (self.0 >> 32) as u32
-    }
-
-    #[inline]
-    fn digit(self, digit: usize) -> usize {
-        (self.key() as usize >> (digit * DIGIT_BITS)) % (1 << DIGIT_BITS)
+    fn is_repeat(self) -> bool {
+        self.0 & Self::REPEAT != 0
     }
 }
 
-pub fn spatial_order<V: Vector>(points: &[V]) -> Vec<Keyed> {
+pub fn spatial_order<V: Vector>(points: &[V]) -> Vec<Ranked> {
     let Some(grid) = Some(points).filter(|points| points.len() > WIDTH).and_then(Grid::round) else {
-        return (0..points.len()).map(|item| Keyed::new(0, item)).collect();
+        return (0..points.len() as u32).map(Ranked).collect();
     };
     let mut keys = vec![0; points.len()];
-    with_simd!(widest, _simd => grid.locate(points, &mut keys));
-    keys.iter_mut().for_each(|key| *key = hilbert::key::<V>(*key));
-    let mut order = sort(&keys);
+    with_simd!(widest, _simd => grid.find_keys(points, &mut keys));
+    let mut order = sort(keys);
 
     // A dense cluster, or everything but a far outlier, falls in one cell. Such a crowd gets a grid of its own.
     let mut at = 0;
-    while let Some(key) = order.get(at + WIDTH / 2).map(|ahead| ahead.key()) {
-        if order[at].key() != key {
+    while let Some(ahead) = order[at..].first_chunk::<{ WIDTH / 2 }>() {
+        if !ahead.iter().fold(true, |all, ranked| all & ranked.is_repeat()) {
             at += WIDTH / 2;
             continue;
         }
-        let start = at - order[..at].iter().rev().take_while(|keyed| keyed.key() == key).count();
-        at += order[at..].iter().take_while(|keyed| keyed.key() == key).count();
+        let start = at - 1 - order[..at].iter().rev().take_while(|ranked| ranked.is_repeat()).count();
+        at += order[at..].iter().take_while(|ranked| ranked.is_repeat()).count();
         if at - start > WIDTH {
             let crowd = order[start..at].to_vec();
-            let inner = spatial_order(&crowd.iter().map(|keyed| points[keyed.item()]).collect::<Vec<_>>());
-            order[start..at].iter_mut().zip(inner).for_each(|(keyed, inner)| *keyed = crowd[inner.item()]);
+            let inner = spatial_order(&crowd.iter().map(|ranked| points[ranked.item()]).collect::<Vec<_>>());
+            order[start..at].iter_mut().zip(inner).for_each(|(ranked, inner)| *ranked = crowd[inner.item()]);
         }
     }
     order
 }
 
-fn sort(keys: &[u32]) -> Vec<Keyed> {
-    let keyed = keys.iter().enumerate().map(|(item, &key)| Keyed::new(key, item));
+/// The order takes the keys' memory: fresh pages cost as much as a pass of the sort.
+fn sort(keys: Vec<u32>) -> Vec<Ranked> {
+    let keyed = keys.iter().copied().zip(0..);
     if keys.len() < MIN_RADIX_LEN {
-        let mut order: Vec<_> = keyed.collect();
-        order.sort_unstable();
-        return order;
+        let mut sorted: Vec<_> = keyed.map(|(key, item)| u64::from(key) << 32 | u64::from(item)).collect();
+        sorted.sort_unstable();
+        let mut last = u64::MAX;
+        let rank = |keyed: u64| Ranked::new(keyed as u32, std::mem::replace(&mut last, keyed >> 32) == keyed >> 32);
+        return sorted.into_iter().map(rank).collect();
     }
+    let digit = |key: u32, digit: usize| (key as usize >> (digit * DIGIT_BITS)) % (1 << DIGIT_BITS);
     let [mut low, mut high] = [[0; 1 << DIGIT_BITS]; 2];
-    for keyed in keyed.clone() {
-        low[keyed.digit(0)] += 1;
-        high[keyed.digit(1)] += 1;
+    for &key in &keys {
+        low[digit(key, 0)] += 1;
+        high[digit(key, 1)] += 1;
     }
-    let (mut scratch, mut order) = (vec![Keyed(0); keys.len()], vec![Keyed(0); keys.len()]);
-    distribute(keyed, 0, &mut low, &mut scratch);
-    distribute(scratch.into_iter(), 1, &mut high, &mut order);
+    let (mut scratch, mut low) = (vec![[0; 2]; keys.len()], starts(low));
+    for (key, item) in keyed {
+        let next = &mut low[digit(key, 0)];
+        scratch[*next as usize] = [key, item];
+        *next += 1;
+    }
+    let mut order: Vec<_> = keys.into_iter().map(Ranked).collect();
+    let mut high = starts(high).map(|start| (start, u32::MAX));
+    for [key, item] in scratch {
+        let (next, last_key) = &mut high[digit(key, 1)];
+        order[*next as usize] = Ranked::new(item, key == *last_key);
+        (*next, *last_key) = (*next + 1, key);
+    }
     order
 }
 
-/// One pass of a radix sort, given how many items have each value of the digit.
-#[inline(always)]
-fn distribute(items: impl Iterator<Item = Keyed>, digit: usize, counts: &mut [u32; 1 << DIGIT_BITS], to: &mut [Keyed]) {
+/// Where each value of a digit starts, given how many items have each.
+#[inline]
+fn starts(mut counts: [u32; 1 << DIGIT_BITS]) -> [u32; 1 << DIGIT_BITS] {
     let mut total = 0;
-    for count in counts.iter_mut() {
-        total += std::mem::replace(count, total);
-    }
-    for keyed in items {
-        let start = &mut counts[keyed.digit(digit)];
-        to[*start as usize] = keyed;
-        *start += 1;
-    }
+    counts.iter_mut().for_each(|count| total += std::mem::replace(count, total));
+    counts
 }
 
 /// Cubic cells over some points. It works on halved coordinates, whose differences cannot overflow.
@@ -118,12 +122,13 @@ impl<V: Vector> Grid<V> {
     }
 
     #[inline(always)]
-    fn locate(&self, points: &[V], steps: &mut [u32]) {
+    fn find_keys(&self, points: &[V], keys: &mut [u32]) {
         // Adding 2^23 leaves the nearest integer in the low bits, which is quicker than a saturating cast.
         const SHIFT: f32 = (1 << 23) as f32;
-        for (&point, steps) in points.iter().zip(steps) {
+        let cell_of = |point: V| {
             let cell = (point * 0.5 - self.half_min) * self.scale;
-            *steps = hilbert::steps::<V>(V::per_axis(|axis| (cell[axis] + SHIFT).to_bits()));
-        }
+            V::per_axis(|axis| (cell[axis] + SHIFT).to_bits())
+        };
+        hilbert::find_keys(points, cell_of, keys);
     }
 }

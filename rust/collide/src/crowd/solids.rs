@@ -11,7 +11,7 @@ use super::Listed;
 use crate::error::{check_points, check_radius};
 use crate::lanes::Entries;
 use crate::narrow::{Body, Clearance, Line, Passage, PlainPassage, Proxy, ProxyPassage, RoundedBox, skin};
-use crate::query::{BestFirst, Corridor, Metric, Reach};
+use crate::query::{Corridor, Metric, Reach};
 use crate::{Error, Id, SpatialIndex, Vector};
 
 /// How many surfaces a ball meets in one slide before it stays where it has got to.
@@ -199,10 +199,11 @@ impl<'a, V: Vector> Solids<'a, V> {
             let line = Line::new(center, motion);
             let corridor = Corridor::new(&line, DVec3::splat(inner_radius), length);
             let slider = Slider { line, radius: inner_radius, length, corridor, except: self.except };
-            let mut walk = BestFirst::new(self.index, slider, self.mask);
-            let Some(found) = walk.next() else { return if normals.is_empty() { to } else { center + motion } };
+            let Some(found) = self.index.first(&slider, self.mask) else {
+                return if normals.is_empty() { to } else { center + motion };
+            };
 
-            let body = walk.body(found);
+            let body = found.body(self.index);
             let normal = body.clearance(center + line.unit() * found.distance, || -line.unit()).contact.normal;
             let travel = entry(&line, ball.radius, &body).map_or(0.0, |entry| entry.clamp(0.0, found.distance));
             center += motion * (travel / length);

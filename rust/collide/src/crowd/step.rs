@@ -50,21 +50,14 @@ impl<V: Vector> SpatialIndex<V> {
         let listed = Listed::of(ids);
         let (index, layers) = self.surroundings(&listed, ids.len(), solid_mask | crowd_mask);
         let solids = Solids { index: &index, mask: solid_mask & layers, except: &listed, axes: axes.widen() };
-        let walk = |&item: &usize| {
+        let mut members = Vec::with_capacity(ids.len());
+        for &item in &order {
             let (ball, motion) = (self.ball(ids[item])?, motions[item].widen());
             let (center, radius) = (ball.shape.corner.widen(), f64::from(ball.shape.radius));
             let start = solids.settle(center, radius, radius * SIGHT + motion.length().min(4.0 * radius));
-            let goal = solids.slide(&start, center + motion);
-            Ok(Member {
-                id: ball.id,
-                radius,
-                mass: self.mass(&ball),
-                pushes: ball.layers & crowd_mask != 0,
-                start,
-                goal,
-            })
-        };
-        let members = order.iter().map(walk).collect::<Result<Vec<_>, Error>>()?;
+            let (goal, pushes) = (solids.slide(&start, center + motion), ball.layers & crowd_mask != 0);
+            members.push(Member { id: ball.id, radius, mass: self.mass(&ball), pushes, start, goal });
+        }
 
         let parted = part(&members, &solids, crowd_mask & !solid_mask & layers)?;
         let mut centers = vec![V::ORIGIN; ids.len()];

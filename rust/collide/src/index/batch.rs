@@ -14,14 +14,14 @@ impl<V: Vector> SpatialIndex<V> {
     ///
     /// Ids start afresh: they are the indices of `centers`. Every [`Cursor`](crate::Cursor) under way ends.
     pub fn set_balls(&mut self, centers: &[V], radii: &[f32], layers: u32) -> Result<(), Error> {
-        let ball = balls(centers, radii)?;
+        check_balls(centers, radii)?;
         IdTable::check_count(centers.len())?;
         self.epoch += 1;
         (self.convexes, self.masses) = Default::default();
         self.tree.ids = IdTable::with_len(centers.len());
-        self.tree.build(centers, |item| Object {
+        self.tree.build(centers, radii, |item, corner, radius| Object {
             id: Id::from(item as i64),
-            shape: ball(item),
+            shape: Shape { corner, size: V::ORIGIN, radius },
             is_bound: false,
             layers,
         });
@@ -30,7 +30,9 @@ impl<V: Vector> SpatialIndex<V> {
 
     /// Adds balls, and returns their ids. `radii` has one for all, or one each.
     pub fn add_balls(&mut self, centers: &[V], radii: &[f32], layers: u32) -> Result<Vec<Id>, Error> {
-        let ball = balls(centers, radii)?;
+        check_balls(centers, radii)?;
+        let ball =
+            |item: usize| Shape { corner: centers[item], size: V::ORIGIN, radius: radii[item.min(radii.len() - 1)] };
         IdTable::check_count(self.len() + centers.len())?;
         if self.is_few(centers.len()) {
             return (0..centers.len()).map(|item| self.add(ball(item), layers)).collect();
@@ -60,7 +62,7 @@ impl<V: Vector> SpatialIndex<V> {
         if !self.tree.ids.has_first(centers.len()) {
             self.check_ids(ids.clone())?;
         }
-        if self.convexes.is_empty() && self.tree.jump(centers) {
+        if !self.convexes.may_hold_any() && self.tree.jump(centers) {
             return Ok(());
         }
         self.move_each(ids.zip(centers.iter().copied()))
@@ -72,9 +74,9 @@ impl<V: Vector> SpatialIndex<V> {
 
     fn move_each(&mut self, mut moves: impl ExactSizeIterator<Item = (Id, V)> + Clone) -> Result<(), Error> {
         let mut convexes = Vec::new();
-        if self.tree.may_hold_boxes() || !self.convexes.is_empty() {
+        if self.tree.may_hold_boxes() || self.convexes.may_hold_any() {
             for (id, center) in moves.clone() {
-                match self.convex_in(id.slot()) {
+                match self.convexes.get(id.slot()) {
                     Some(convex) => convexes.push((id, convex.moved_to(center)?)),
                     None => _ = self.shape(id)?.moved_to(center)?,
                 }
@@ -98,13 +100,11 @@ impl<V: Vector> SpatialIndex<V> {
     }
 }
 
-/// Checks a batch of balls, and returns what makes each of them.
-fn balls<V: Vector>(centers: &[V], radii: &[f32]) -> Result<impl Fn(usize) -> Shape<V>, Error> {
+fn check_balls<V: Vector>(centers: &[V], radii: &[f32]) -> Result<(), Error> {
     if radii.len() != 1 && radii.len() != centers.len() {
         let lengths = format_args!("{} for {} centers", radii.len(), centers.len());
         return Err(Error::invalid("the number of radii", lengths, "one for all, or one each"));
     }
     check_points("centers", centers)?;
-    radii.iter().enumerate().try_for_each(|(i, &radius)| check_radius(format_args!("radii[{i}]"), radius))?;
-    Ok(|item: usize| Shape { corner: centers[item], size: V::ORIGIN, radius: radii[item.min(radii.len() - 1)] })
+    radii.iter().enumerate().try_for_each(|(i, &radius)| check_radius(format_args!("radii[{i}]"), radius))
 }

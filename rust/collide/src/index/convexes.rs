@@ -3,9 +3,9 @@
 use glam::Mat3;
 
 use super::SpatialIndex;
-use crate::bvh::Object;
+use crate::bvh::{BOUND_BIT, Leaf, Object};
 use crate::id::IdTable;
-use crate::memory::entry;
+use crate::lanes::LaneSet;
 use crate::narrow::{Body, Form};
 use crate::{Convex, Error, Id, Shape, Vector};
 
@@ -30,7 +30,7 @@ impl<V: Vector> SpatialIndex<V> {
     /// An object's convex shape, unless its [`shape`](Self::shape) says all that there is to say of it.
     #[inline]
     pub fn convex(&self, id: Id) -> Result<Option<&Convex<V>>, Error> {
-        if self.contains(id) { Ok(self.convex_in(id.slot())) } else { Err(Error::UnknownId(id)) }
+        if self.contains(id) { Ok(self.convexes.get(id.slot())) } else { Err(Error::UnknownId(id)) }
     }
 
     /// An object's transform. That of a plain ball or box is unturned, at its centre.
@@ -66,7 +66,7 @@ impl<V: Vector> SpatialIndex<V> {
         copy.tree.ids = self.tree.ids.clone();
         copy.tree.build_from(objects);
         for object in objects {
-            if let Some(convex) = self.convex_in(object.id.slot()) {
+            if let Some(convex) = self.convexes.get(object.id.slot()) {
                 copy.keep_convex(object.id, convex.clone(), object.layers);
             }
         }
@@ -75,29 +75,23 @@ impl<V: Vector> SpatialIndex<V> {
 
     #[inline(always)]
     pub(crate) fn body(&self, object: &Object<V>) -> Body<'_, V> {
-        Body { bounds: object.shape, convex: if object.is_bound { self.convex_in(object.id.slot()) } else { None } }
+        Body { bounds: object.shape, convex: if object.is_bound { self.convexes.get(object.id.slot()) } else { None } }
     }
 
-    #[inline]
-    pub(super) fn convex_in(&self, slot: usize) -> Option<&Convex<V>> {
-        self.convexes.get(slot)?.as_deref()
+    /// Starts to bring the shapes of some lanes of a leaf into the cache, so that their exact tests wait only once.
+    #[inline(always)]
+    pub(crate) fn prefetch_bodies(&self, leaf: &Leaf<V>, lanes: LaneSet) {
+        lanes.for_each(|lane| self.convexes.prefetch((leaf.slots[lane] & !BOUND_BIT) as usize));
     }
 
     /// Stores a shape, and returns what the tree must hold for it.
     pub(super) fn keep_convex(&mut self, id: Id, convex: Convex<V>, layers: u32) -> Object<V> {
         let object = Object { id, shape: convex.bounds, is_bound: convex.bounds.is_box(), layers };
         if convex.is_plain_ball() {
-            self.forget_convex(id);
+            self.convexes.remove(id.slot());
         } else {
-            *entry(&mut self.convexes, id.slot(), || None) = Some(Box::new(convex));
+            self.convexes.set(id.slot(), convex);
         }
         object
-    }
-
-    #[inline]
-    pub(super) fn forget_convex(&mut self, id: Id) {
-        if let Some(convex) = self.convexes.get_mut(id.slot()) {
-            *convex = None;
-        }
     }
 }

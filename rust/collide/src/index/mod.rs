@@ -2,15 +2,18 @@
 
 mod batch;
 mod convexes;
+mod records;
 mod snapshot;
 
 use std::fmt;
+
+use records::Records;
 
 use crate::bvh::{Bvh, Object, Place};
 use crate::id::IdTable;
 use crate::memory::heap_bytes;
 use crate::query::{Nearest, Overlapping, Pairs, RayHits};
-use crate::{Convex, Error, Id, Ray, RayHit, Region, Shape, Vector, Vicinity};
+use crate::{Error, Id, Ray, RayHit, Region, Shape, Vector, Vicinity};
 
 /// Balls, boxes and [`Convex`] shapes that can be added, moved, removed and queried in any order.
 ///
@@ -25,9 +28,9 @@ use crate::{Convex, Error, Id, Ray, RayHit, Region, Shape, Vector, Vicinity};
 #[derive(Clone)]
 pub struct SpatialIndex<V: Vector> {
     pub(crate) tree: Bvh<V>,
-    /// By slot, each object that is more than its shape in the tree. It reaches only as far as there have been any.
-    convexes: Vec<Option<Box<Convex<V>>>>,
-    /// By slot, each mass that has been set, or else zero. It too may be short.
+    /// By slot, each object that is more than its shape in the tree.
+    convexes: Records<V>,
+    /// By slot, each mass that has been set, or else zero. It reaches only as far as there have been any.
     pub(crate) masses: Vec<f32>,
     /// Counts the times that ids have started afresh.
     pub(crate) epoch: u64,
@@ -36,7 +39,7 @@ pub struct SpatialIndex<V: Vector> {
 impl<V: Vector> SpatialIndex<V> {
     /// An empty index.
     pub fn new() -> Self {
-        Self { tree: Bvh::new(), convexes: Vec::new(), masses: Vec::new(), epoch: 0 }
+        Self { tree: Bvh::new(), convexes: Records::default(), masses: Vec::new(), epoch: 0 }
     }
 
     /// How many objects it holds.
@@ -102,7 +105,7 @@ impl<V: Vector> SpatialIndex<V> {
     /// Gives an object another shape, whatever it had.
     pub fn set_shape(&mut self, id: Id, shape: Shape<V>) -> Result<(), Error> {
         let place = self.place(id)?;
-        self.forget_convex(id);
+        self.convexes.remove(id.slot());
         self.tree.replace(place, &Object { shape, is_bound: false, ..self.tree.object(place) });
         Ok(())
     }
@@ -117,7 +120,7 @@ impl<V: Vector> SpatialIndex<V> {
     /// Removes an object, and tells whether it was there.
     pub fn remove(&mut self, id: Id) -> bool {
         let Some(place) = self.tree.place(id) else { return false };
-        self.forget_convex(id);
+        self.convexes.remove(id.slot());
         if let Some(mass) = self.masses.get_mut(id.slot()) {
             *mass = 0.0;
         }
@@ -161,7 +164,7 @@ impl<V: Vector> SpatialIndex<V> {
 
     /// The first of [`ray_hits`](Self::ray_hits).
     pub fn raycast(&self, ray: Ray<V>, mask: u32) -> Option<RayHit<V>> {
-        self.ray_hits(ray, mask).next()
+        ray.first_hit(self, mask)
     }
 
     /// Each pair of touching objects once, with one from `mask_a` first and one from `mask_b` second. Where either
@@ -177,8 +180,7 @@ impl<V: Vector> SpatialIndex<V> {
 
     /// How much memory the index holds.
     pub fn heap_bytes(&self) -> usize {
-        let convexes = self.convexes.iter().flatten().map(|convex| size_of::<Convex<V>>() + convex.form.heap_bytes());
-        self.tree.heap_bytes() + heap_bytes(&self.masses) + heap_bytes(&self.convexes) + convexes.sum::<usize>()
+        self.tree.heap_bytes() + heap_bytes(&self.masses) + self.convexes.heap_bytes()
     }
 
     #[inline]

@@ -72,7 +72,7 @@ impl<V: Vector> SpatialIndex<V> {
         for (slot, mass) in self.masses.iter().enumerate().filter(|&(_, &mass)| mass > 0.0) {
             writer.note(MASS_NOTE, slot).number(mass.to_bits());
         }
-        for (slot, convex) in (0..self.convexes.len()).filter_map(|slot| Some((slot, self.convex_in(slot)?))) {
+        for (slot, convex) in self.convexes.iter() {
             writer.note(if matches!(convex.form, Form::Box(_)) { BOX_NOTE } else { HULL_NOTE }, slot).convex(convex);
         }
         writer.number(crc32fast::hash(writer.0.as_flattened()));
@@ -84,7 +84,7 @@ impl<V: Vector> SpatialIndex<V> {
     pub fn restore(&mut self, bytes: &[u8]) -> Result<(), Error> {
         let contents = Contents::read(open::<V>(bytes)?).ok_or(DAMAGED)?;
         let Contents { ids, mut objects, masses, convexes } = contents;
-        (self.tree.ids, self.masses, self.convexes) = (ids, masses, Vec::new());
+        (self.tree.ids, self.masses, self.convexes) = (ids, masses, Default::default());
         for (slot, convex) in convexes {
             objects[slot] = self.keep_convex(objects[slot].id, convex, objects[slot].layers);
         }

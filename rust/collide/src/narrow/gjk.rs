@@ -31,7 +31,11 @@ pub fn closest(
         let point = second.support(direction);
         Vertex { at: offset + first.support(-direction) - point, point }
     };
-    let mut simplex = Simplex::point(vertex_against(offset));
+    // A point's search mostly ends on the edge that it starts from.
+    let mut simplex = match matches!(first, Core::Point).then(|| second.edge_near(offset)).flatten() {
+        Some([a, b]) => Simplex::segment(Vertex { at: offset - a, point: a }, Vertex { at: offset - b, point: b }),
+        None => Simplex::point(vertex_against(offset)),
+    };
     for _ in 0..MAX_STEPS {
         let (away, most) = (simplex.nearest.at, simplex.distance_squared().sqrt());
         if most <= tolerance {

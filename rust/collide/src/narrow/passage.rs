@@ -91,6 +91,9 @@ impl<'a> ProxyPassage<'a> {
     #[inline]
     pub fn new(line: &Line, mover: Proxy<'a>, target: Proxy<'a>) -> Option<Self> {
         let sweep = Sweep { mover, target, unit: line.unit(), tolerance: mover.tolerance(&target) };
+        if sweep.passes_by() {
+            return None;
+        }
         let line = Line { origin: mover.origin - target.origin, ..*line };
         let reach = mover.radius + target.radius;
         // Rays and balls through capsules, and rays through boxes, are common enough to have closed forms.
@@ -155,6 +158,16 @@ impl Sweep<'_> {
     fn closest_at(&self, distance: f64) -> gjk::Closest {
         let offset = self.mover.origin - self.target.origin + self.unit * distance;
         gjk::closest(&self.mover.core, offset, &self.target.core, self.tolerance, |_, _| false)
+    }
+
+    /// A quick test that most misses pass: a plane along the line has the two shapes on its two sides.
+    #[inline]
+    fn passes_by(&self) -> bool {
+        let Self { mover, target, unit, tolerance } = self;
+        let offset = target.origin - mover.origin;
+        let across = unit.cross(offset.cross(*unit));
+        let gap = across.dot(offset + target.core.support(-across) - mover.core.support(across));
+        gap > (mover.radius + target.radius + tolerance * NORMAL_GAP) * across.length()
     }
 
     /// Newton's method on the gap, which is convex along the line: so no step goes past the first touch.

@@ -1,5 +1,7 @@
 //! Any convex shape as the hull of some points, grown by a radius.
 
+use std::hint::select_unpredictable;
+
 use glam::{DMat3, DVec3};
 
 use super::gjk::{self, Closest};
@@ -26,7 +28,7 @@ impl Core<'_> {
     pub fn support(&self, direction: DVec3) -> DVec3 {
         match *self {
             Self::Point => DVec3::ZERO,
-            Self::Segment([a, b]) => std::hint::select_unpredictable((b - a).dot(direction) > 0.0, b, a),
+            Self::Segment([a, b]) => select_unpredictable((b - a).dot(direction) > 0.0, b, a),
             Self::Box(halves) => halves.iter().map(|&half| half * 1f64.copysign(half.dot(direction))).sum(),
             Self::Hull(hull, basis) => basis * hull.support(basis.transpose() * direction),
         }
@@ -41,6 +43,27 @@ impl Core<'_> {
         match *self {
             Self::Segment([a, b]) => Some(a.midpoint(b) + along((b - a) * 0.5, target - a.midpoint(b))),
             Self::Box(halves) => Some(halves.iter().map(|&half| along(half, target)).sum()),
+            Self::Point | Self::Hull(..) => None,
+        }
+    }
+
+    /// An edge that holds its nearest point to a target, or is near that, where such is quick to find.
+    #[inline]
+    pub fn edge_near(&self, target: DVec3) -> Option<[DVec3; 2]> {
+        match *self {
+            Self::Segment(ends) => Some(ends),
+            Self::Box([x, y, z]) => {
+                let facing = |half: DVec3| half * 1f64.copysign(half.dot(target));
+                // It is NaN for the third edge of a box in the plane, which is then never chosen.
+                let excess = |half: DVec3| half.dot(target).abs() / half.length_squared();
+                let (mut along, mut rest) = (x, [y, z]);
+                for other in &mut rest {
+                    (along, *other) =
+                        select_unpredictable(excess(*other) < excess(along), (*other, along), (along, *other));
+                }
+                let middle = facing(rest[0]) + facing(rest[1]);
+                Some([middle - along, middle + along])
+            }
             Self::Point | Self::Hull(..) => None,
         }
     }

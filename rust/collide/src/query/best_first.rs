@@ -37,6 +37,22 @@ pub trait Metric<V: Vector> {
     }
 }
 
+impl<V: Vector, M: Metric<V>> Metric<V> for &M {
+    #[inline(always)]
+    fn lower_bounds<S: Simd>(&self, simd: S, entries: &Entries<V, S>) -> (f32x16<S>, mask32x16<S>) {
+        M::lower_bounds(self, simd, entries)
+    }
+
+    #[inline]
+    fn distance(&self, id: Id, body: &Body<'_, V>) -> Option<f64> {
+        M::distance(self, id, body)
+    }
+
+    fn pile_bound(&self, pile: &Pile<V>) -> Option<f64> {
+        M::pile_bound(self, pile)
+    }
+}
+
 /// An opened node. A key is a lower bound with the entry's lane in its last bits, or infinite for no entry.
 struct Opened {
     keys: [f32; WIDTH],
@@ -66,8 +82,13 @@ impl Queued {
 
 /// At most the distance to the entry of a key.
 #[inline]
-fn bound(key: f32) -> f64 {
+pub fn bound(key: f32) -> f64 {
     f64::from(f32::from_bits(key.to_bits() & !LANE_MASK)) - f64::from(FLOOR)
+}
+
+#[inline]
+pub fn lane_of(key: f32) -> usize {
+    (key.to_bits() & LANE_MASK) as usize
 }
 
 /// An object, or else a pile.
@@ -78,6 +99,18 @@ pub struct Found {
     /// In a leaf for an object, and in a branch for a pile.
     place: Place,
     is_pile: bool,
+}
+
+impl Found {
+    #[inline]
+    pub fn object(distance: f64, id: Id, place: Place) -> Self {
+        Self { distance, id, place, is_pile: false }
+    }
+
+    #[inline]
+    pub fn body<V: Vector>(self, index: &SpatialIndex<V>) -> Body<'_, V> {
+        index.body(&index.tree.object(self.place))
+    }
 }
 
 pub struct BestFirst<'a, V: Vector, M> {
@@ -101,7 +134,7 @@ impl<'a, V: Vector, M: Metric<V>> BestFirst<'a, V, M> {
 
     #[inline]
     pub fn body(&self, found: Found) -> Body<'a, V> {
-        self.index.body(&self.index.tree.object(found.place))
+        found.body(self.index)
     }
 
     pub fn next(&mut self) -> Option<Found> {
@@ -180,15 +213,15 @@ impl<'a, V: Vector, M: Metric<V>> BestFirst<'a, V, M> {
             self.queue.remove_least();
             self.spent.push(head.position() as u32);
         }
-        (opened.node, (head.key().to_bits() & LANE_MASK) as usize)
+        (opened.node, lane_of(head.key()))
     }
 
     #[inline(always)]
     fn open<S: Simd>(&mut self, simd: S, node: Node, needed: Option<f32>) {
         self.visits += 1;
         let mut keys = match node.is_leaf() {
-            true => self.keys(simd, &self.index.tree.leaf(node.number()).entries(simd)),
-            false => self.keys(simd, &self.index.tree.branch(node.number()).entries(simd)),
+            true => keys_of(simd, &self.metric, &self.index.tree.leaf(node.number()).entries(simd), self.mask),
+            false => keys_of(simd, &self.metric, &self.index.tree.branch(node.number()).entries(simd), self.mask),
         };
         if let Some(needed) = needed {
             keys = f32x16::load_array(simd, self.measure_up_to(node, keys.to_array(), needed));
@@ -204,17 +237,17 @@ impl<'a, V: Vector, M: Metric<V>> BestFirst<'a, V, M> {
             self.queue.push(Queued::new(key, position));
         }
     }
-
-    #[inline(always)]
-    fn keys<S: Simd>(&self, simd: S, entries: &Entries<V, S>) -> f32x16<S> {
-        let (bounds, in_range) = self.metric.lower_bounds(simd, entries);
-        let bounds = bounds.max(FLOOR).min(f32::MAX);
-        let tagged = f32x16::from_bits(bounds.to_bits() & !LANE_MASK | u32x16::from_fn(simd, |lane| lane as u32));
-        (in_range & entries.on_layers(self.mask)).select(tagged, f32x16::splat(simd, f32::INFINITY))
-    }
 }
 
 #[inline(always)]
-fn least_key_above<S: Simd>(keys: f32x16<S>, taken: f32) -> f32 {
+pub fn keys_of<V: Vector, S: Simd>(simd: S, metric: &impl Metric<V>, entries: &Entries<V, S>, mask: u32) -> f32x16<S> {
+    let (bounds, in_range) = metric.lower_bounds(simd, entries);
+    let bounds = bounds.max(FLOOR).min(f32::MAX);
+    let tagged = f32x16::from_bits(bounds.to_bits() & !LANE_MASK | u32x16::from_fn(simd, |lane| lane as u32));
+    (in_range & entries.on_layers(mask)).select(tagged, f32x16::splat(simd, f32::INFINITY))
+}
+
+#[inline(always)]
+pub fn least_key_above<S: Simd>(keys: f32x16<S>, taken: f32) -> f32 {
     keys.simd_gt(taken).select(keys, f32x16::splat(keys.simd, f32::INFINITY)).reduce_min()
 }

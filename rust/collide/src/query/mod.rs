@@ -6,6 +6,7 @@ mod cone;
 mod corridor;
 mod course;
 mod cursor;
+mod first;
 mod heap;
 mod limit;
 mod nearest;
@@ -19,7 +20,7 @@ mod shape_cast;
 mod stack;
 
 pub use batch::Groups;
-pub use best_first::{BestFirst, Metric};
+pub use best_first::Metric;
 pub use cone::Cone;
 pub use corridor::Corridor;
 pub use course::RayHit;

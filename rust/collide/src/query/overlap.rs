@@ -65,30 +65,45 @@ impl<'a, V: Vector, R: Region<V>> Overlapping<'a, V, R> {
         (self.visits == 0) | !self.branches.is_empty() | !self.leaves.is_empty()
     }
 
+    #[inline(always)]
+    fn child(&self, (parent, lane): (usize, usize)) -> usize {
+        self.index.tree.branch(parent).children[lane].number()
+    }
+
+    #[inline(always)]
+    fn gather_leaves<S: Simd>(&mut self, simd: S) {
+        let (tree, mut gathered) = (&self.index.tree, 0);
+        let mut next = (self.visits == 0).then(|| tree.root().number());
+        while gathered < WIDTH
+            && let Some(number) = next.take().or_else(|| self.branches.pop().map(|place| self.child(place)))
+        {
+            self.visits += 1;
+            let branch = tree.branch(number);
+            let entries = branch.entries(simd);
+            let on_layers = LaneSet::of(entries.on_layers(self.mask));
+            if branch.children[0].is_leaf() {
+                let lanes = self.region.judge(&entries).maybe & on_layers;
+                self.leaves.push(number, lanes);
+                gathered += lanes.len();
+            } else {
+                // Each level waits for the last, so the first child does not go by way of the stack.
+                let mut lanes = self.region.may_reach(&entries) & on_layers;
+                next = lanes.next().map(|lane| branch.children[lane].number());
+                self.branches.push(number, lanes);
+            }
+        }
+    }
+
     /// Walks on until it has some hits, or no node is left.
     #[inline(always)]
     fn advance<S: Simd>(&mut self, simd: S) {
         let tree = &self.index.tree;
-        let child = |(parent, lane): (usize, usize)| tree.branch(parent).children[lane].number();
         while self.hits.len() == 0 && self.has_nodes() {
-            let mut next = if self.visits == 0 { Some(tree.root().number()) } else { None };
-            let mut gathered = if self.leaves.is_empty() { 0 } else { WIDTH };
-            while gathered < WIDTH
-                && let Some(number) = next.take().or_else(|| self.branches.pop().map(child))
-            {
-                self.visits += 1;
-                let branch = tree.branch(number);
-                let entries = branch.entries(simd);
-                let lanes = self.region.judge(&entries).maybe & LaneSet::of(entries.on_layers(self.mask));
-                if branch.children[0].is_leaf() {
-                    self.leaves.push(number, lanes);
-                    gathered += lanes.len();
-                } else {
-                    self.branches.push(number, lanes);
-                }
+            if self.leaves.is_empty() {
+                self.gather_leaves(simd);
             }
             while self.hits.len() < HITS
-                && let Some(leaf) = self.leaves.pop().map(|place| tree.leaf(child(place)))
+                && let Some(leaf) = self.leaves.pop().map(|place| tree.leaf(self.child(place)))
             {
                 self.visits += 1;
                 let found = found_in(simd, self.index, leaf, &self.region, self.mask, LaneSet::default());

@@ -14,6 +14,13 @@ use crate::{Id, Ray, RayHit, SpatialIndex, Vector};
 
 impl<V: Vector> Ray<V> {
     #[inline]
+    pub(crate) fn first_hit(self, index: &SpatialIndex<V>, mask: u32) -> Option<RayHit<V>> {
+        let caster = Caster::new(self);
+        let found = index.first(&caster, mask)?;
+        caster.ray.hit(found.id, &found.body(index))
+    }
+
+    #[inline]
     pub(super) fn hit(&self, id: Id, body: &Body<'_, V>) -> Option<RayHit<V>> {
         match body.convex.is_none() || self.hits_bounds {
             true => self.course.hit(id, &self.plain_passage(body)?),
@@ -46,6 +53,14 @@ impl<V: Vector> Ray<V> {
 struct Caster<V> {
     ray: Ray<V>,
     corridor: Corridor<V>,
+}
+
+impl<V: Vector> Caster<V> {
+    #[inline]
+    fn new(ray: Ray<V>) -> Self {
+        let half_size = DVec3::splat(f64::from(ray.radius) + ray.course.skin);
+        Self { ray, corridor: Corridor::new(&ray.course.line, half_size, ray.course.max_distance) }
+    }
 }
 
 impl<V: Vector> Metric<V> for Caster<V> {
@@ -82,9 +97,7 @@ pub struct RayHits<'a, V: Vector>(BestFirst<'a, V, Caster<V>>);
 impl<'a, V: Vector> RayHits<'a, V> {
     #[inline]
     pub(crate) fn new(index: &'a SpatialIndex<V>, ray: Ray<V>, mask: u32) -> Self {
-        let half_size = DVec3::splat(f64::from(ray.radius) + ray.course.skin);
-        let corridor = Corridor::new(&ray.course.line, half_size, ray.course.max_distance);
-        Self(BestFirst::new(index, Caster { ray, corridor }, mask))
+        Self(BestFirst::new(index, Caster::new(ray), mask))
     }
 
     /// How many nodes of the tree it has tested so far.

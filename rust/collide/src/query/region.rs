@@ -1,7 +1,7 @@
 //! Parts of space, which an unordered query finds the objects in.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x16, u32x16};
+use fearless_simd::{f32x16, mask32x16, u32x16};
 use glam::DVec3;
 
 use crate::bvh::{Leaf, LeafView};
@@ -26,6 +26,13 @@ pub trait Region<V: Vector> {
 
     #[doc(hidden)]
     fn finds(&self, body: &Body<'_, V>) -> bool;
+
+    /// At least the lanes of a branch that [`Self::judge`] would pass. For large entries a quicker test loses little.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn may_reach<S: Simd>(&self, entries: &Entries<V, S>) -> LaneSet {
+        self.judge(entries).maybe
+    }
 
     /// Its centre and radius, if it is a ball.
     #[doc(hidden)]
@@ -56,6 +63,7 @@ pub fn found_in<V: Vector, S: Simd>(
     let mut found = maybe.without(skipped) & LaneSet::of(entries.on_layers(mask));
     let doubtful = found.without(sure.without(leaf.bound_lanes(simd)));
     if !doubtful.is_empty() {
+        index.prefetch_bodies(leaf.leaf, doubtful & leaf.bound_lanes(simd));
         found = found.without(missed(index, leaf, region, doubtful));
     }
     found
@@ -111,6 +119,17 @@ impl<V: Vector> Region<V> for Body<'_, V> {
         if self.convex.is_some() { Verdict { sure: LaneSet::default(), ..verdict } } else { verdict }
     }
 
+    #[inline(always)]
+    fn may_reach<S: Simd>(&self, entries: &Entries<V, S>) -> LaneSet {
+        let reach = self.bounds.radius * (1.0 + SLACK) + UNDERFLOW.sqrt();
+        let (min, max) = (self.bounds.corner, self.bounds.far_corner());
+        let mut near = mask32x16::splat(entries.radius.simd, true);
+        for axis in 0..V::AXES {
+            near &= entries.max[axis].simd_ge(min[axis] - reach) & entries.min[axis].simd_le(max[axis] + reach);
+        }
+        LaneSet::of(near)
+    }
+
     #[inline]
     fn finds(&self, body: &Body<'_, V>) -> bool {
         body.touches(self)
@@ -128,6 +147,11 @@ macro_rules! region_by_body {
             #[inline(always)]
             fn judge<S: Simd>(&self, entries: &Entries<V, S>) -> Verdict {
                 self.body().judge(entries)
+            }
+
+            #[inline(always)]
+            fn may_reach<S: Simd>(&self, entries: &Entries<V, S>) -> LaneSet {
+                self.body().may_reach(entries)
             }
 
             #[inline]

@@ -2,7 +2,7 @@
 
 use fearless_simd::{Simd, f32x16, mask32x16};
 
-use super::best_first::{BestFirst, Metric};
+use super::best_first::Metric;
 use super::corridor::Corridor;
 use super::course::Course;
 use crate::error::check_point;
@@ -54,7 +54,7 @@ impl<V: Vector> SpatialIndex<V> {
         hit_from_inside: bool,
     ) -> Result<Option<RayHit<V>>, Error> {
         check_point("motion", motion)?;
-        let mut walk = BestFirst::new(self, ShapeCast::new(shape, motion, hit_from_inside), mask);
-        Ok(walk.next().and_then(|found| walk.metric.course.hit(found.id, &walk.metric.passage(&walk.body(found))?)))
+        let cast = ShapeCast::new(shape, motion, hit_from_inside);
+        Ok(self.first(&cast, mask).and_then(|found| cast.course.hit(found.id, &cast.passage(&found.body(self))?)))
     }
 }

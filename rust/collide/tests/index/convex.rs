@@ -117,6 +117,7 @@ impl<V: Vector> Trial<V> {
         let hits: Vec<_> = self.index.ray_hits(ray, 1).collect();
         let inner: Vec<_> = self.index.ray_hits(ray.with_hit_from_inside(true), 1).collect();
         assert!(hits.is_sorted_by_key(|hit| (hit.distance, hit.id)));
+        assert_eq!(self.index.raycast(ray, 1), hits.first().copied());
         for (id, cloud) in self.clouds.clone() {
             let hit = hits.iter().find(|hit| hit.id == id);
             if !self.starts_at(&mover, &cloud) {
