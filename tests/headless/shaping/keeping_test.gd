@@ -78,6 +78,15 @@ func test_a_derived_maps_edits_outlast_a_base_that_is_missing_or_resized() -> vo
 	check(_contents_of(_open("orphan.tres")) == expected)
 
 
+func test_data_that_is_made_from_the_map_itself_does_not_keep_it_alive() -> void:
+	var map := CdlodHeightmap.new()
+	var watch: WeakRef = weakref(map)
+	expect_error("it is made from itself")
+	map._set_data(map.derived()._get_data())
+	map = null
+	check(watch.get_ref() == null)
+
+
 ## The files are never rewritten: a new format gets new ones.
 func test_edits_and_marks_of_every_format_version_still_open() -> void:
 	var expected := _contents_of(_worked(Worlds.whole(SIZE)))

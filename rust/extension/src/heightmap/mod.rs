@@ -206,7 +206,10 @@ impl CdlodHeightmap {
         let replaced = replaced.flatten();
         // A map that has ground keeps it, and is saved with it.
         let latest = map.snapshot();
-        let unread = (replaced.is_none() && is_blank(&latest)).then(|| (data, latest.version()));
+        // Data that holds this very map would keep it alive for ever.
+        let base = data.get("base").and_then(|base| base.try_to::<Gd<Self>>().ok());
+        let is_circular = base.is_some_and(|base| base.bind().map.stands_on(&map));
+        let unread = (replaced.is_none() && is_blank(&latest) && !is_circular).then(|| (data, latest.version()));
         let _replaced_data = std::mem::replace(&mut *lock(&this.bind().unread), unread);
     }
 

@@ -72,6 +72,11 @@ impl Map {
         Ok(std::mem::replace(&mut self.0.latest.write().unwrap_or_else(PoisonError::into_inner), contents))
     }
 
+    /// Whether it is `other`, or is made from it.
+    pub fn stands_on(&self, other: &Self) -> bool {
+        self.latest().bases().chain([self.clone()]).any(|map| Arc::ptr_eq(&map.0, &other.0))
+    }
+
     /// The most bytes that are kept of pages that can be fetched again.
     pub fn budget(&self) -> u64 {
         self.0.budget.load(Ordering::Relaxed)

@@ -161,7 +161,7 @@ fn a_stamp_stands_where_a_terrain_would() {
             let local = transform.inverse().transform_point3(before).xz();
             let (part, top) = ((local / Vec2::new(20.0, 30.0)).abs().max_element(), 4.0 + local.x * 0.5);
             let expected = [before.y + local.x * 0.5, before.y.max(top), before.y.min(top), top][mode as usize];
-            if part > 1.001 || part < 0.04 {
+            if !(0.04..=1.001).contains(&part) {
                 assert_eq!(after, before);
             } else if (0.11..0.79).contains(&part) {
                 assert!((after.y - expected).abs() < 1e-3, "{mode:?}");
