@@ -2,8 +2,9 @@
 extends TestCase
 
 const Grounds := preload("grounds.gd")
+const WALK := "res://pages/walk/walk.tscn"
 
-var page: Node3D = load("res://pages/walk/walk.tscn").instantiate()
+var page: Node3D = load(WALK).instantiate()
 
 
 func press(key: Key, is_pressed := true) -> void:
@@ -59,7 +60,7 @@ func test_a_felled_tree_stays_felled_after_a_save_and_a_load() -> void:
 		if id == ids[0]:
 			page.save_game()
 	page.free()
-	page = load("res://pages/walk/walk.tscn").instantiate()
+	page = load(WALK).instantiate()
 	add_child(page)
 	page.load_game()
 	check_equal([ids[0], ids[1]].map(page.flora.trees[0].has_instance), [false, true])
