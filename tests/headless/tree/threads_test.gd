@@ -23,6 +23,15 @@ func test_threads_that_see_cells_at_once_get_the_same_objects() -> void:
 		check_equal(seen, tree.layout_leaves())
 
 
+func test_threads_share_a_flat_cell() -> void:
+	var flat := FlatQuadTreeQuadrant.new()
+	var write := func(_number):
+		for _turn in 5000:
+			flat.parent = flat.children.size()
+		return flat.parent
+	check(_on_threads(write).all(func(parent): return parent == 4))
+
+
 func test_threads_that_edit_and_read_at_once_lose_nothing() -> void:
 	var tree := Space.new(2).full_tree(64.0, 1)
 	tree.maximum_depth = 3

@@ -81,10 +81,10 @@ impl<const D: usize> Save<D> {
     pub fn custom_objects<C: CellClass<D>>(&self, current: &HeldTree<C, D>) -> Checked<Vec<Option<Gd<C>>>> {
         let [flatten, copy_from_dict, unflatten] = ["_flatten", "_copy_from_dict", "_unflatten"].map(Virtual::new);
         let make = |index: usize| {
-            let Some(mut flat) = flatten.get::<Gd<C::Flat>>(&current.root, C::Flat::class_id())? else {
+            let Some(flat) = flatten.get::<Gd<C::Flat>>(&current.root, C::Flat::class_id())? else {
                 return Ok(None);
             };
-            flat.bind_mut().fill(flat_fields(self.tree.bounds(self.cells[index]), &self.links[index]));
+            flat.bind().fill(flat_fields(self.tree.bounds(self.cells[index]), &self.links[index]));
             copy_from_dict.call(&flat, Some(&self.entries[index + 1]))?;
             unflatten.get(&flat, C::class_id())
         };

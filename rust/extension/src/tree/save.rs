@@ -64,8 +64,8 @@ impl<C: CellClass<D>, const D: usize> HeldTree<C, D> {
     pub fn flatten(&self) -> Checked<Array<Gd<C::Flat>>> {
         let flatten = Virtual::new("_flatten");
         let to_flat = |cell: Snapshot<C, D>| {
-            let mut flat = cell.custom_flat(&flatten)?.unwrap_or_else(C::Flat::new_gd);
-            flat.bind_mut().fill(cell.fields);
+            let flat = cell.custom_flat(&flatten)?.unwrap_or_else(C::Flat::new_gd);
+            flat.bind().fill(cell.fields);
             Ok(flat)
         };
         let cells = snapshot(&self.arena.read(), &flatten)?;
@@ -100,8 +100,8 @@ impl<C: CellClass<D>, const D: usize> HeldTree<C, D> {
             let mut entry = VarDictionary::new();
             keys.iter().zip(&values).for_each(|(key, value)| entry.set(key, value));
 
-            if let Some(mut flat) = cell.custom_flat(&flatten)? {
-                flat.bind_mut().fill(cell.fields);
+            if let Some(flat) = cell.custom_flat(&flatten)? {
+                flat.bind().fill(cell.fields);
                 merge_over(&mut entry, to_dict.get(&flat, "Dictionary")?);
             }
             entries.push(&entry);

@@ -11,7 +11,7 @@ use godot::prelude::*;
 pub trait FlatClass<const D: usize>: PlainClass {
     type Vector: Vector<D>;
 
-    fn fill(&mut self, fields: FlatFields<Self::Vector>);
+    fn fill(&self, fields: FlatFields<Self::Vector>);
 }
 
 /// The four properties of a flat cell, which are also the four keys of its saved entry.

@@ -8,29 +8,82 @@ macro_rules! flat_class {
         #[class(init, tool, base = RefCounted)]
         pub struct $Flat {
             /// The middle of the cell.
-            #[var]
-            center: $Vector,
+            #[var(get, set)]
+            center: PhantomVar<$Vector>,
 
             /// Half a side of the cell.
-            #[var]
-            #[init(val = 1.0)]
-            span: f32,
+            #[var(get, set)]
+            span: PhantomVar<f32>,
 
             /// The index of the cell's parent in the flat list, where the root is 0. It is -1 for the root.
-            #[var]
-            #[init(val = -1)]
-            parent: i64,
+            #[var(get, set)]
+            parent: PhantomVar<i64>,
 
             /// The indices of the cell's children in the flat list. For a leaf, each is -1.
-            #[var]
-            #[init(val = PackedInt64Array::from([-1; 1 << $D]))]
-            children: PackedInt64Array,
+            #[var(get, set)]
+            children: PhantomVar<PackedInt64Array>,
 
+            /// Locked, since the setters that gdext would write panic when two threads meet in them.
+            #[init(val = std::sync::Mutex::new($crate::tree::space::FlatFields {
+                center: $Vector::ZERO,
+                span: 1.0,
+                parent: -1,
+                children: PackedInt64Array::from([-1; 1 << $D]),
+            }))]
+            fields: std::sync::Mutex<$crate::tree::space::FlatFields<$Vector>>,
             base: Base<RefCounted>,
         }
 
         #[godot_api]
         impl $Flat {
+            /// Returns [member center].
+            #[func]
+            fn get_center(&self) -> $Vector {
+                quadland_terrain::lock(&self.fields).center
+            }
+
+            /// Sets [member center].
+            #[func]
+            fn set_center(&self, center: $Vector) {
+                quadland_terrain::lock(&self.fields).center = center;
+            }
+
+            /// Returns [member span].
+            #[func]
+            fn get_span(&self) -> f32 {
+                quadland_terrain::lock(&self.fields).span
+            }
+
+            /// Sets [member span].
+            #[func]
+            fn set_span(&self, span: f32) {
+                quadland_terrain::lock(&self.fields).span = span;
+            }
+
+            /// Returns [member parent].
+            #[func]
+            fn get_parent(&self) -> i64 {
+                quadland_terrain::lock(&self.fields).parent
+            }
+
+            /// Sets [member parent].
+            #[func]
+            fn set_parent(&self, parent: i64) {
+                quadland_terrain::lock(&self.fields).parent = parent;
+            }
+
+            /// Returns [member children].
+            #[func]
+            fn get_children(&self) -> PackedInt64Array {
+                quadland_terrain::lock(&self.fields).children.clone()
+            }
+
+            /// Sets [member children].
+            #[func]
+            fn set_children(&self, children: PackedInt64Array) {
+                quadland_terrain::lock(&self.fields).children = children;
+            }
+
             /// Override it to save custom data. The result is merged over the keys `center`, `span`, `parent` and
             /// `children`.
             #[func(virtual, rename = _to_dict)]
@@ -53,9 +106,8 @@ macro_rules! flat_class {
         impl $crate::tree::space::FlatClass<$D> for $Flat {
             type Vector = $Vector;
 
-            fn fill(&mut self, fields: $crate::tree::space::FlatFields<$Vector>) {
-                (self.center, self.span) = (fields.center, fields.span);
-                (self.parent, self.children) = (fields.parent, fields.children);
+            fn fill(&self, fields: $crate::tree::space::FlatFields<$Vector>) {
+                *quadland_terrain::lock(&self.fields) = fields;
             }
         }
     };
