@@ -7,7 +7,7 @@ use quadland_terrain::{Ground as _, Map, Snapshot, Version};
 use super::CdlodTerrain;
 use super::listener::Listener;
 use super::registry::Ground;
-use crate::convert::ToEngine;
+use crate::convert::aabb;
 
 /// Looks at the map once a frame. A listener that edits the ground therefore cannot start a loop.
 #[derive(Default)]
@@ -39,10 +39,10 @@ fn announce(mut terrain: Gd<CdlodTerrain>) {
     let map = ground.map.snapshot();
     let Some((version, old_range)) = terrain.bind_mut().changes.seen.replace(state_of(&map)) else { return };
     let Some(rect) = map.bounds_of_change(version) else { return };
-    let [min, max] = ground.placement(&map).box_around(rect, old_range.union(map.range()));
+    let area = aabb(ground.placement(&map).box_around(rect, old_range.union(map.range())));
     // A listener's edit would have to copy the pages of a snapshot that is still held.
     drop(map);
-    terrain.emit_signal("ground_changed", vslice![Aabb::new(min.engine(), (max - min).engine())]);
+    terrain.emit_signal("ground_changed", vslice![area]);
 }
 
 fn state_of(map: &Snapshot) -> (Version, HeightRange) {

@@ -1,6 +1,6 @@
 //! A tool with its settings: what it does to the ground, through the terrain's own methods, and how it shows there.
 
-use glam::{Affine3A, IVec2, Vec2, Vec3, Vec3Swizzles};
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use godot::prelude::*;
 use quadland_terrain::Placement;
 use quadland_terrain::edit::{Action, Dab, Profile};
@@ -53,7 +53,7 @@ impl Brush {
         } else if self.tool == Tool::Stamp
             && let Some((shape, transform)) = self.stamp.placed(mould, end, self.radius, self.stamp_height())
         {
-            terrain.call("stamp", vslice![shape, engine_transform(transform), self.stamp.mode as i64]);
+            terrain.call("stamp", vslice![shape, transform.engine(), self.stamp.mode as i64]);
         }
     }
 
@@ -123,9 +123,4 @@ impl Brush {
             _ => Color::from_rgb(0.6, 0.85, 1.0),
         }
     }
-}
-
-fn engine_transform(transform: Affine3A) -> Transform3D {
-    let [x, y, z, origin] = transform.to_cols_array_2d().map(Vector3::from_array);
-    Transform3D::from_cols(x, y, z, origin)
 }
