@@ -1,6 +1,7 @@
 //! The engine classes of the Quadland addon. They convert, validate and forward; the algorithms are in the other crates.
 
 mod convert;
+mod display;
 mod editor;
 mod error;
 mod executor;

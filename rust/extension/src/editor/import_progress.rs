@@ -16,6 +16,7 @@ use godot::prelude::*;
 use quadland_terrain::Progress;
 
 use super::task::{Task, Written};
+use crate::display::is_headless;
 use crate::ffi::by_name;
 
 /// An import that ends sooner shows nothing.
@@ -30,7 +31,7 @@ const BUTTON: Rect2 = Rect2::from_components(-65.0, 18.0, 130.0, 28.0);
 
 /// Runs `write`, and shows how far it has come if it takes long and there is a window to show that in.
 pub fn show_during(source: &GString, write: impl FnOnce(&Progress) -> Written + Send + 'static) -> Written {
-    if !godot::init::is_main_thread() || DisplayServer::singleton().get_name() == "headless" {
+    if !godot::init::is_main_thread() || is_headless() {
         return write(&Progress::default());
     }
     let task = Task::start(write);

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use glam::Vec2;
 use godot::classes::rendering_server::ShadowCastingSetting;
-use godot::classes::{DisplayServer, Os, RenderingServer};
+use godot::classes::{Os, RenderingServer};
 use godot::prelude::*;
 use quadland_terrain::Placement;
 use quadland_terrain::scatter::{Field, Rules, Site};
@@ -17,6 +17,7 @@ use super::look::Recipe;
 use super::model::Sources;
 use super::warnings::cap_distances;
 use crate::convert::ToGlam;
+use crate::display::is_headless;
 use crate::ffi::by_name;
 use crate::terrain::host::{Listener, TypedList, drawn_transform};
 use crate::terrain::registry::Ground;
@@ -61,7 +62,7 @@ impl CdlodScatter {
 
 impl CdlodScatter {
     pub(super) fn enter_world(&mut self) {
-        let (is_editor, draws) = (godot::init::is_editor_hint(), DisplayServer::singleton().get_name() != "headless");
+        let (is_editor, draws) = (godot::init::is_editor_hint(), !is_headless());
         let id = self.base().instance_id();
         // The terrain has entered first, so it hears of each frame first.
         let (tree, server) = (self.base().get_tree().upcast(), RenderingServer::singleton().upcast());

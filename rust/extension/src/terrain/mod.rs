@@ -5,6 +5,7 @@ mod changes;
 mod collider;
 mod drawing;
 pub mod floor;
+mod headless_meshes;
 pub mod host;
 mod layers;
 mod listener;
@@ -26,9 +27,10 @@ use drawing::Drawing;
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{PhysicsMaterial, ShaderMaterial};
 use godot::prelude::*;
+pub use headless_meshes::release_meshes;
 pub use layers::layer_rules;
 use layers::{LayerList, RuleBook};
-pub use mesh::{array_mesh, release_meshes};
+pub use mesh::array_mesh;
 use nodes::NodeList;
 use quadland_cdlod::{Camera, CdlodConfig};
 use quadland_terrain::layers::MAX_LAYERS;
@@ -254,6 +256,7 @@ impl CdlodTerrain {
     /// Sets [member heightmap].
     #[func]
     fn set_heightmap(&mut self, heightmap: Option<Gd<CdlodHeightmap>>) {
+        headless_meshes::make_room();
         self.map = heightmap.as_ref().map(|map| map.bind().map().clone());
         if heightmap != self.heightmap {
             self.changes.catch_up(self.map.as_ref());

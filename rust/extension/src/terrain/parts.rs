@@ -3,13 +3,12 @@
 use std::time::Instant;
 
 use godot::classes::rendering_server::ShadowCastingSetting;
-use godot::classes::{DisplayServer, Os, RenderingServer};
+use godot::classes::{Os, RenderingServer};
 use godot::prelude::*;
 use quadland_cdlod::CdlodConfig;
 use quadland_terrain::draw::Detail;
 use quadland_terrain::{Map, Placement};
 
-use super::CdlodTerrain;
 use super::collider::CollisionSettings;
 use super::drawing::{DrawSettings, LookSettings};
 use super::listener::Listener;
@@ -17,7 +16,9 @@ use super::nodes::global_transform;
 use super::registry::Published;
 use super::viewers::Viewers;
 use super::warnings::Checks;
+use super::{CdlodTerrain, headless_meshes};
 use crate::convert::ToGlam;
+use crate::display::is_headless;
 use crate::error::{Checked, attempt, require};
 use crate::ffi::by_name;
 
@@ -116,6 +117,7 @@ impl CdlodTerrain {
         let Some(world) = self.base().get_world_3d() else { return };
         let is_editor = godot::init::is_editor_hint();
         self.changes.start(&self.to_gd(), self.map.as_ref());
+        headless_meshes::make_room();
 
         // The tree's signal comes before every script's `_physics_process`, and whatever the node's process mode.
         let step = |terrain: &mut Self| {
@@ -131,7 +133,7 @@ impl CdlodTerrain {
         }
 
         // This comes after every script has moved its camera, whatever the order of the nodes and their process modes.
-        let draws = DisplayServer::singleton().get_name() != "headless";
+        let draws = !is_headless();
         let frames =
             draws.then(|| self.listen(RenderingServer::singleton().upcast(), "frame_pre_draw", Self::update_drawing));
         self.drawing.start(world.get_scenario(), frames);
