@@ -59,12 +59,16 @@ func _edit_usec(terrain: CdlodTerrain) -> float:
 	await until_loaded(terrain)
 	var area := Rect2i(2100, 2100, 32, 32)
 	var heights := terrain.heightmap.get_region(area)
+	var original := heights.duplicate()
 	var times: Array[float] = []
 	for _frame in 61:
+		for index in heights.size():
+			heights[index] += 0.01
 		await frames()
 		var usec := best_usec(terrain.heightmap.set_region.bind(area, heights), 1)
 		await RenderingServer.frame_post_draw
 		times.append(usec + terrain.get_stats().update_usec)
+	terrain.heightmap.set_region(area, original)
 	viewport.queue_free()
 	times.sort()
 	return times[30]

@@ -94,15 +94,17 @@ impl TileLayout {
         let first = UVec2::new(layer % self.tiles.x, layer / self.tiles.x) * self.tile_cells;
         let held = SampleRect::new(first, self.tile_cells + 1).grown(APRON).intersection(elevation.rect());
         let marked = held.samples().map(|at| marked_height(elevation.filled_sample(at), elevation.is_hole(at)));
-        self.write_marked(held, first, &Vec::from_iter(marked), heights, slopes);
+        heights.as_chunks_mut().0.iter_mut().zip(marked).for_each(|(texel, height)| *texel = height.to_le_bytes());
+        self.complete(held, first, heights, slopes);
     }
 
-    /// Fills in the pictures of the tile that starts at `first`, from the [`marked_height`] of each sample that it holds.
+    /// Fills in the pictures of the tile that starts at `first`. `heights` must begin with the [`marked_height`] of each
+    /// sample that it holds: a copy of those would cost as much as all the rest.
     #[doc(hidden)]
-    pub fn write_marked(&self, held: SampleRect, first: UVec2, marked: &[f32], heights: &mut [u8], slopes: &mut [u8]) {
+    pub fn complete(&self, held: SampleRect, first: UVec2, heights: &mut [u8], slopes: &mut [u8]) {
         assert_eq!((heights.len(), slopes.len()), (self.height_bytes(), self.slope_bytes()));
         let heights = heights.as_chunks_mut().0;
-        self.write_heights(SampleRect::new(held.start + APRON - first, held.size()), marked, heights);
+        self.spread_heights(SampleRect::new(held.start + APRON - first, held.size()), heights);
         self.write_slopes(heights, slopes.as_chunks_mut().0);
     }
 
@@ -111,13 +113,18 @@ impl TileLayout {
         std::iter::successors(Some(self.slope_texels()), halve)
     }
 
-    /// Copies the samples, and carries the slope on beyond the map's edges, so that normals stay true up to them.
-    fn write_heights(&self, held: SampleRect, marked: &[f32], texels: &mut [Texel]) {
+    /// Moves the samples into place, and carries the slope on beyond the map's edges, so that normals stay true up to them.
+    fn spread_heights(&self, held: SampleRect, texels: &mut [Texel]) {
+        if held.size() == self.height_texels() {
+            return;
+        }
         let ([left, top], [right, bottom]) = (held.start.as_usizevec2().into(), held.end.as_usizevec2().into());
         let width = self.height_texels().x as usize;
 
-        for (row, samples) in texels.chunks_exact_mut(width).skip(top).zip(marked.chunks_exact(right - left)) {
-            row[left..right].iter_mut().zip(samples).for_each(|(texel, height)| *texel = height.to_le_bytes());
+        for z in (top..bottom).rev() {
+            let from = (z - top) * (right - left);
+            texels.copy_within(from..from + right - left, z * width + left);
+            let row = &mut texels[z * width..][..width];
             let (before, after) = (beyond(row[left], row[left + 1]), beyond(row[right - 1], row[right - 2]));
             row[..left].fill(before);
             row[right..].fill(after);
@@ -139,23 +146,33 @@ impl TileLayout {
             |(from, to): (&[Texel; 2], &[Texel; 2])| (f32::from_le_bytes(to[0]) - f32::from_le_bytes(from[0])) / 2.0;
 
         // Each texel holds the central differences at the sample in the middle of its four cells.
-        let mut size = self.slope_texels();
-        let mut along_x = Vec::with_capacity(size.element_product() as usize);
-        let mut along_z = Vec::with_capacity(size.element_product() as usize);
-        for z in (0..size.y as usize).map(|row| 2 * row) {
+        let size = self.slope_texels();
+        let central_differences = |z: usize, [along_x, along_z]: &mut [Vec<f32>; 2]| {
             along_x.extend(pairs_from(0, z + 1)[..size.x as usize].iter().zip(pairs_from(2, z + 1)).map(rise));
             along_z.extend(pairs_from(1, z)[..size.x as usize].iter().zip(pairs_from(1, z + 2)).map(rise));
-        }
-        for mipmap_size in self.mipmap_sizes() {
-            if mipmap_size != size {
-                (along_x, along_z) = (halved(&along_x, size), halved(&along_z, size));
-                size = mipmap_size;
-            }
-            let mipmap;
-            (mipmap, texels) = texels.split_at_mut(along_x.len());
-            for (texel, (&x, &z)) in mipmap.iter_mut().zip(along_x.iter().zip(&along_z)) {
+        };
+        let mut encode = |[along_x, along_z]: &[Vec<f32>; 2]| {
+            let written = texels.split_off_mut(..along_x.len()).expect("the picture has room for its mipmaps");
+            for (texel, (&x, &z)) in written.iter_mut().zip(along_x.iter().zip(along_z)) {
                 *texel = (half_bits(x) | half_bits(z) << 16).to_le_bytes();
             }
+        };
+
+        // The finest mipmap is made two rows at a time, which stay in the processor's cache.
+        let strip_size = size.min(UVec2::new(size.x, 2));
+        let [mut strip, mut mipmap] = [strip_size.element_product(), size.element_product() / 4]
+            .map(|count| [(); 2].map(|()| Vec::with_capacity(count as usize)));
+        for z in (0..2 * size.y as usize).step_by(4) {
+            strip.iter_mut().for_each(Vec::clear);
+            (0..strip_size.y as usize).for_each(|row| central_differences(z + 2 * row, &mut strip));
+            encode(&strip);
+            mipmap.iter_mut().zip(&strip).for_each(|(means, values)| halve(values, strip_size, means));
+        }
+        for size in self.mipmap_sizes().skip(1) {
+            encode(&mipmap);
+            std::mem::swap(&mut strip, &mut mipmap);
+            mipmap.iter_mut().for_each(Vec::clear);
+            mipmap.iter_mut().zip(&strip).for_each(|(means, values)| halve(values, size, means));
         }
     }
 }
@@ -173,17 +190,15 @@ fn beyond(edge: Texel, inner: Texel) -> Texel {
     marked_height(2.0 * f32::from_le_bytes(edge) - f32::from_le_bytes(inner), false).to_le_bytes()
 }
 
-/// The next mipmap of a picture whose sides are powers of two.
-fn halved(values: &[f32], size: UVec2) -> Vec<f32> {
+/// Appends the next mipmap of a picture whose sides are powers of two.
+fn halve(values: &[f32], size: UVec2, means: &mut Vec<f32>) {
     if size.min_element() == 1 {
-        return values.as_chunks().0.iter().map(|[a, b]| (a + b) / 2.0).collect();
+        return means.extend(values.as_chunks().0.iter().map(|[a, b]| (a + b) / 2.0));
     }
-    let mut means = Vec::with_capacity(values.len() / 4);
     for rows in values.chunks_exact(2 * size.x as usize) {
         let (upper, lower) = rows.as_chunks().0.split_at(size.x as usize / 2);
         means.extend(upper.iter().zip(lower).map(|([a, b], [c, d])| (a + b + c + d) / 4.0));
     }
-    means
 }
 
 /// The nearest normal half float. Leaving out zero, subnormals and infinities leaves no branch, so this vectorises with

@@ -100,8 +100,14 @@ impl BoundsTree {
 
     /// The tree over finite `heights`, given row by row.
     pub fn new(size: UVec2, heights: &[f32]) -> Self {
+        Self::within(heights, size.x, SampleRect::new(UVec2::ZERO, size))
+    }
+
+    /// The tree over the part `rect` of a grid of `width` columns.
+    pub fn within(grid: &[f32], width: u32, rect: SampleRect) -> Self {
+        let (size, first) = (rect.size(), rect.start.y as usize * width as usize + rect.start.x as usize);
         let mut tree = Self::with_leaves((size - 1 + LEAF_SIDE - 1) / LEAF_SIDE);
-        tree.refresh(size, heights, SampleRect::new(UVec2::ZERO, size));
+        tree.refresh(size, width, &grid[first..], SampleRect::new(UVec2::ZERO, size));
         tree
     }
 
@@ -134,15 +140,15 @@ impl BoundsTree {
         self.levels.len() - 1
     }
 
-    /// Recomputes the squares that hold a sample of `changed`.
-    pub(super) fn refresh(&mut self, size: UVec2, heights: &[f32], changed: SampleRect) {
+    /// Recomputes the squares that hold a sample of `changed`. The rows of `heights` start `stride` apart.
+    pub(super) fn refresh(&mut self, size: UVec2, stride: u32, heights: &[f32], changed: SampleRect) {
         let leaves = &mut self.levels[0];
         let squares = leaves.clip(changed.touched_squares(LEAF_SIDE));
         let width = leaves.size.x as usize;
         let rows = &mut leaves.ranges[squares.start.y as usize * width..squares.end.y as usize * width];
         let measure = |(row, ranges): (usize, &mut [HeightRange])| {
             let first = squares.start + UVec2::new(0, row as u32);
-            measure_leaves(size, heights, first, &mut ranges[squares.start.x as usize..squares.end.x as usize]);
+            measure_leaves(size, stride, heights, first, &mut ranges[squares.start.x as usize..squares.end.x as usize]);
         };
         if squares.area() < PARALLEL_LEAVES {
             rows.chunks_mut(width).enumerate().for_each(measure);
@@ -167,7 +173,7 @@ impl BoundsTree {
 }
 
 /// Measures a run of leaves along +x. Each column is reduced first, over long contiguous rows, which vectorises.
-fn measure_leaves(size: UVec2, heights: &[f32], first: UVec2, leaves: &mut [HeightRange]) {
+fn measure_leaves(size: UVec2, stride: u32, heights: &[f32], first: UVec2, leaves: &mut [HeightRange]) {
     const SIDE: usize = LEAF_SIDE as usize;
     const BATCH: usize = 128;
 
@@ -176,7 +182,7 @@ fn measure_leaves(size: UVec2, heights: &[f32], first: UVec2, leaves: &mut [Heig
         let end = (start + UVec2::new(leaves.len() as u32, 1) * LEAF_SIDE + 1).min(size);
         let mut lows = [f32::INFINITY; BATCH * SIDE + 1];
         let mut highs = [f32::NEG_INFINITY; BATCH * SIDE + 1];
-        for row in (SampleRect { start, end }).rows(size.x) {
+        for row in (SampleRect { start, end }).rows(stride) {
             for ((low, high), &height) in lows.iter_mut().zip(&mut highs).zip(&heights[row]) {
                 *low = lesser(*low, height);
                 *high = greater(*high, height);

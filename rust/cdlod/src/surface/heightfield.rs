@@ -183,7 +183,7 @@ impl Heightfield {
             }
         }
         let changed = self.renew_stand_ins(rect);
-        self.tree.refresh(self.size, &self.heights, changed);
+        self.tree.refresh(self.size, self.size.x, &self.heights, changed);
         Ok(changed)
     }
 

@@ -1,7 +1,7 @@
 //! The patches of one frame: chosen, culled, and listed for the vertex shader.
 
 use quadland_cdlod::internal::Bounds;
-use quadland_cdlod::{Camera, Cdlod, Frustum, HeightRange, Patch};
+use quadland_cdlod::{Camera, Cdlod, Frustum, HeightRange, Patch, SampleRect};
 
 use super::shadows::{ShadowBatch, Shadows};
 
@@ -14,6 +14,17 @@ pub struct View {
     pub camera: Camera,
     /// A patch is seen if any of these sees it, or if there are none.
     pub frusta: Vec<Frustum>,
+}
+
+impl View {
+    #[inline]
+    fn sees(&self, patch: &Patch, heights: HeightRange) -> bool {
+        self.frusta.iter().any(|frustum| frustum.may_see_at(patch, heights, self.camera.anchor()))
+    }
+
+    fn heights_of(&self, patch: &Patch, bounds: &dyn Bounds) -> HeightRange {
+        bounds.square_range(patch.origin, self.cdlod.config().patch_size << patch.level)
+    }
 }
 
 /// A patch as `_cdlod_patch` in the shader reads it: its first column with its level in the top byte, and its first row.
@@ -48,7 +59,9 @@ impl Plan {
     /// Has [`Self::follow`] leave out the unseen patches of levels that start more than so many cells away, on a map that
     /// spans these heights. On the widest map they are half of all patches, and too far away even to cast a shadow.
     pub fn set_horizon(&mut self, horizon: Option<(f32, HeightRange)>) {
-        self.horizon = horizon;
+        if std::mem::replace(&mut self.horizon, horizon) != horizon {
+            self.view = None;
+        }
     }
 
     /// What the patches were last chosen for.
@@ -56,28 +69,26 @@ impl Plan {
         self.view.as_ref()
     }
 
-    /// Chooses the patches anew, unless the view and the heights are those of the last call. Returns whether it did.
-    pub fn follow(&mut self, view: &View, heights_changed: bool, bounds: &dyn Bounds) -> bool {
-        if !heights_changed && self.view.as_ref() == Some(view) {
+    /// Brings the patches up to date with a view, and with the ground that has `moved` since the last call. Returns whether
+    /// it chose them anew.
+    pub fn follow(&mut self, view: &View, moved: Option<SampleRect>, bounds: &dyn Bounds) -> bool {
+        if self.view.as_ref() == Some(view) && moved.is_none_or(|moved| self.stretch_over(view, moved, bounds)) {
             return false;
         }
         view.cdlod.select_into(view.camera, &mut self.patches);
-        let (patch_size, anchor) = (view.cdlod.config().patch_size, view.camera.anchor());
         if let Some((horizon, heights)) = self.horizon.filter(|_| !view.frusta.is_empty()) {
-            let is_seen = |patch: &Patch| view.frusta.iter().any(|frustum| frustum.may_see_at(patch, heights, anchor));
+            let is_seen = |patch: &Patch| view.sees(patch, heights);
             self.patches.retain(|patch| patch.level == 0 || patch.morph_range.y / 2.0 <= horizon || is_seen(patch));
         }
         self.heights.clear();
         if self.shadows.is_some() || !view.frusta.is_empty() {
-            let heights_of = |patch: &Patch| bounds.square_range(patch.origin, patch_size << patch.level);
-            self.heights.extend(self.patches.iter().map(heights_of));
+            self.heights.extend(self.patches.iter().map(|patch| view.heights_of(patch, bounds)));
         }
 
         self.entries.clear();
         self.unseen.clear();
         for (index, patch) in self.patches.iter().enumerate() {
-            let sees = |frustum: &Frustum| frustum.may_see_at(patch, self.heights[index], anchor);
-            let is_seen = view.frusta.is_empty() || view.frusta.iter().any(sees);
+            let is_seen = view.frusta.is_empty() || view.sees(patch, self.heights[index]);
             let list = if is_seen { &mut self.entries } else { &mut self.unseen };
             list.push(entry_of(patch));
         }
@@ -121,5 +132,23 @@ impl Plan {
     /// The triangles of those.
     pub fn seen_triangles(&self) -> usize {
         self.view.as_ref().map_or(0, |view| self.seen_count * 2 * view.cdlod.config().patch_size.pow(2) as usize)
+    }
+
+    /// Gives the patches over `moved` their new heights. Returns false if that brings one into sight or out of it.
+    fn stretch_over(&mut self, view: &View, moved: SampleRect, bounds: &dyn Bounds) -> bool {
+        let is_over = |patch: &Patch| !SampleRect::new(patch.origin, patch.size + 1).intersection(moved).is_empty();
+        for (patch, heights) in self.patches.iter().zip(&mut self.heights).filter(|(patch, _)| is_over(patch)) {
+            let before = std::mem::replace(heights, view.heights_of(patch, bounds));
+            if before == *heights {
+                continue;
+            }
+            if view.sees(patch, before) != view.sees(patch, *heights) {
+                return false;
+            }
+            if let Some(shadows) = &mut self.shadows {
+                shadows.stretch(view, patch, *heights);
+            }
+        }
+        true
     }
 }

@@ -89,6 +89,12 @@ impl Shadows {
             *next += 1;
         }
     }
+
+    /// Makes an arranged patch's batch span these heights too.
+    pub fn stretch(&mut self, view: &View, patch: &Patch, heights: HeightRange) {
+        let number = self.groups[&keys_for(view)(patch)].number.expect("arranging numbers every group");
+        self.batches[number].heights = self.batches[number].heights.union(heights);
+    }
 }
 
 fn keys_for(view: &View) -> impl Fn(&Patch) -> Key {

@@ -2,14 +2,14 @@
 
 use quadland_cdlod::TileLayout;
 use quadland_cdlod::internal::BoundsTree;
+use zerocopy::FromBytes;
 
 use super::marks;
-use crate::lattice::cut;
 use crate::{PAGE_SIDE, PageKey, Snapshot};
 
 /// Bytes that a worker can fill in and the engine can take without a copy.
 pub trait Texels: Send + 'static {
-    /// So many bytes, of any values.
+    /// So many bytes, of any values, aligned as an allocator aligns them.
     fn with_len(len: usize) -> Self;
 
     /// The bytes.
@@ -59,12 +59,9 @@ impl<T: Texels> Tile<T> {
 
 fn write(map: &Snapshot, layout: TileLayout, key: PageKey, heights: &mut [u8], slopes: &mut [u8]) -> Summary {
     let (held, corners) = (map.pyramid().window(key), map.pyramid().corners(key));
-    let marked = map.marked_window(key);
-    layout.write_marked(held, key.index * PAGE_SIDE, &marked, heights, slopes);
-    let tree = || BoundsTree::new(corners.size(), &cut(&marked, held.size().x, corners.relative_to(held.start)));
-    Summary {
-        stamp: map.stamp(key),
-        has_holes: marked.iter().fold(0, |bits, height| bits | height.to_bits()) & 1 == 1,
-        tree: (!map.is_whole()).then(tree),
-    }
+    let (marked, _) = <[f32]>::mut_from_prefix_with_elems(heights, held.area()).expect("a window fits its picture");
+    let has_holes = map.read_marked_window(key, marked);
+    let tree = (!map.is_whole()).then(|| BoundsTree::within(marked, held.size().x, corners.relative_to(held.start)));
+    layout.complete(held, key.index * PAGE_SIDE, heights, slopes);
+    Summary { stamp: map.stamp(key), has_holes, tree }
 }

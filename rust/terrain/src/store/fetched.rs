@@ -81,18 +81,17 @@ impl FetchedPages {
         self.cached_window(key).is_some() || self.source.mirrored().is_some_and(|base| base.is_at_hand(key))
     }
 
-    /// A page's window with its edits. Pass `keep` if it will be wanted again in this form.
-    pub fn window(&self, key: PageKey, keep: bool) -> Heights {
-        let mut window = Arc::unwrap_or_clone(self.source_window(key, keep));
-        let width = self.pyramid.window(key).size().x as usize;
-        for (lattice, places) in self.pyramid.lattices(key) {
-            let first = places.start.y as usize * width + places.start.x as usize;
-            let columns = lattice.count.x as usize;
-            self.edits.sheet.visit(lattice, |at, word| {
-                window.values[first + at / columns * width + at % columns] = f32::from_bits(word);
-            });
-        }
+    /// A page's window with its edits.
+    pub fn window(&self, key: PageKey) -> Heights {
+        let mut window = Arc::unwrap_or_clone(self.source_window(key, false));
+        self.lay_edits_over(key, &mut window.values);
         window
+    }
+
+    /// [`Self::window`], for one who will want it again.
+    pub fn read_window(&self, key: PageKey, heights: &mut [f32]) {
+        heights.copy_from_slice(&self.source_window(key, true).values);
+        self.lay_edits_over(key, heights);
     }
 
     /// A page that can answer queries, if it is in memory.
@@ -104,7 +103,7 @@ impl FetchedPages {
 
     pub fn fetch_field(&self, key: PageKey, stamp: u64) -> Arc<Heightfield> {
         let (held, corners) = (self.pyramid.window(key), self.pyramid.corners(key));
-        let heights = cut(&self.window(key, false).values, held.size().x, corners.relative_to(held.start));
+        let heights = cut(&self.window(key).values, held.size().x, corners.relative_to(held.start));
         let field = Arc::new(Heightfield::new(corners.size(), heights).expect("sources give valid heights"));
         self.cache.keep_field(key, stamp, Arc::clone(&field));
         field
@@ -209,6 +208,14 @@ impl FetchedPages {
         }
         (self.nature, self.range) = (source.nature(), joined(source.range(), self.edits.range));
         std::mem::replace(&mut self.source, source)
+    }
+
+    fn lay_edits_over(&self, key: PageKey, window: &mut [f32]) {
+        let width = self.pyramid.window(key).size().x as usize;
+        for (lattice, places) in self.pyramid.lattices(key) {
+            let part = &mut window[places.start.y as usize * width + places.start.x as usize..];
+            self.edits.sheet.visit_in_rows(lattice, width as u32, |at, word| part[at] = f32::from_bits(word));
+        }
     }
 
     /// A page that is asked for a second time moves to the shelf.

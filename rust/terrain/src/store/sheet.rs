@@ -176,10 +176,15 @@ impl Sheet {
     }
 
     /// Hands over each word that lies on a lattice, with its index there.
-    pub fn visit(&self, lattice: Lattice, mut take: impl FnMut(usize, u32)) {
+    pub fn visit(&self, lattice: Lattice, take: impl FnMut(usize, u32)) {
+        self.visit_in_rows(lattice, lattice.count.x, take);
+    }
+
+    /// [`Self::visit`], for a lattice whose rows start `width` apart.
+    pub fn visit_in_rows(&self, lattice: Lattice, width: u32, mut take: impl FnMut(usize, u32)) {
         for (index, block) in self.blocks_in(lattice.bounds()) {
             let places = lattice.places_in(samples_of(index));
-            for (row, j) in places.rows(lattice.count.x).zip(places.start.y..) {
+            for (row, j) in places.rows(width).zip(places.start.y..) {
                 let first = lattice.at(places.start.with_y(j)) % BLOCK_SIDE;
                 let (bits, mut x) = (block.mask[first.y as usize], first.x);
                 for at in row {

@@ -14,7 +14,7 @@ use super::journal::{Effect, Journal};
 use super::whole::WholePages;
 use super::{Change, Edits, Patch, Version};
 use crate::draw::Roughness;
-use crate::source::{Heights, Nature, assemble};
+use crate::source::{Heights, Nature};
 use crate::{Error, Lattice, PAGE_SIDE, PageKey, Pyramid};
 
 /// How far a ray reaches over ground of which only the stated range is known.
@@ -184,23 +184,21 @@ impl Snapshot {
         let key = PageKey::finest(index);
         match &self.pages {
             Pages::Whole(_) => self.read(Lattice::over(self.pyramid.window(key))),
-            Pages::Fetched(pages) => pages.window(key, false),
+            Pages::Fetched(pages) => pages.window(key),
         }
     }
 
-    /// A page's window as the shader reads it: see [`marked_height`].
-    pub(crate) fn marked_window(&self, key: PageKey) -> Vec<f32> {
+    /// Fills `heights` with a page's window as the shader reads it: see [`marked_height`]. Returns whether it has holes.
+    pub(crate) fn read_marked_window(&self, key: PageKey, heights: &mut [f32]) -> bool {
         let pages = match &self.pages {
-            Pages::Whole(pages) => {
-                return assemble(self.pyramid, key, |part| pages.read(part, marked_height).into()).values;
-            }
+            Pages::Whole(pages) => return pages.read_marked_window(key, heights),
             Pages::Fetched(pages) => pages,
         };
-        let mut heights = pages.window(key, true).values;
+        pages.read_window(key, heights);
         // A loop that cannot stop early vectorises.
         if heights.iter().fold(true, |solid, height| solid & !height.is_nan()) {
             heights.iter_mut().for_each(|height| *height = marked_height(*height, false));
-            return heights;
+            return false;
         }
         let holes: Vec<_> = heights.iter().map(|height| height.is_nan()).collect();
         if !holes.contains(&false) {
@@ -208,10 +206,10 @@ impl Snapshot {
             heights.fill(self.range().min);
         } else {
             let size = self.pyramid.window(key).size();
-            fill_stand_ins(size, &mut heights, SampleRect::new(UVec2::ZERO, size));
+            fill_stand_ins(size, heights, SampleRect::new(UVec2::ZERO, size));
         }
         heights.iter_mut().zip(holes).for_each(|(height, is_hole)| *height = marked_height(*height, is_hole));
-        heights
+        true
     }
 
     pub(crate) fn roughness(&self) -> Roughness {
@@ -222,7 +220,7 @@ impl Snapshot {
         })
     }
 
-    /// Whether [`Self::marked_window`] needs no more than a copy.
+    /// Whether [`Self::read_marked_window`] needs no more than a copy.
     pub(crate) fn is_at_hand(&self, key: PageKey) -> bool {
         self.fetched().is_none_or(|pages| pages.is_at_hand(key))
     }

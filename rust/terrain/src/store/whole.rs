@@ -4,11 +4,11 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use glam::UVec2;
-use quadland_cdlod::internal::BoundsTree;
+use quadland_cdlod::internal::{BoundsTree, marked_height};
 use quadland_cdlod::{HeightRange, Heightfield, HeightfieldError, SampleRect, with_workers};
 use rayon::prelude::*;
 
-use crate::lattice::cut;
+use crate::lattice::{cut, index_in};
 use crate::{Lattice, PAGE_SIDE, PageKey, Pyramid};
 
 #[derive(Clone)]
@@ -74,26 +74,22 @@ impl WholePages {
     }
 
     pub fn read_with_holes(&self, lattice: Lattice) -> Vec<f32> {
-        self.read(lattice, |height, is_hole| if is_hole { f32::NAN } else { height })
+        let mut heights = vec![0.0; lattice.area()];
+        self.read(lattice, lattice.count.x, &mut heights, |height, is_hole| if is_hole { f32::NAN } else { height });
+        heights
     }
 
-    /// The heights of a lattice, each passed through `finish` with whether it only stands in for a hole.
-    pub fn read(&self, lattice: Lattice, finish: impl Fn(f32, bool) -> f32) -> Vec<f32> {
-        let mut heights = vec![0.0; lattice.area()];
-        for (index, places) in lattice.by_page(self.pyramid.pages_at(0)) {
-            let (page, held) = (self.page(index), self.pyramid.corners(PageKey::finest(index)));
-            lattice.pick(places, page.filled_heights(), held, &mut heights);
-            if page.has_holes() {
-                for (place, at) in places.samples().zip(places.rows(lattice.count.x).flatten()) {
-                    heights[at] = finish(heights[at], page.is_hole(lattice.at(place) - held.start));
-                }
-            } else {
-                for row in places.rows(lattice.count.x) {
-                    heights[row].iter_mut().for_each(|height| *height = finish(*height, false));
-                }
-            }
+    /// Fills `heights` with the [`marked_height`]s of a page's window. Returns whether any is a hole.
+    pub fn read_marked_window(&self, key: PageKey, heights: &mut [f32]) -> bool {
+        let (width, mut has_holes) = (self.pyramid.window(key).size().x, false);
+        for (lattice, places) in self.pyramid.lattices(key) {
+            let part = &mut heights[(places.start.y * width + places.start.x) as usize..];
+            self.read(lattice, width, part, |height, is_hole| {
+                has_holes |= is_hole;
+                marked_height(height, is_hole)
+            });
         }
-        heights
+        has_holes
     }
 
     /// See [`Bounds::square_range`](quadland_cdlod::internal::Bounds::square_range).
@@ -103,6 +99,28 @@ impl WholePages {
             return self.tree.range_over(origin / PAGE_SIDE, (side / PAGE_SIDE).ilog2());
         }
         self.page(origin / PAGE_SIDE).bounds(origin % PAGE_SIDE, side).unwrap_or(HeightRange::EMPTY)
+    }
+
+    /// Writes a lattice's heights in rows that start `width` apart. Each passes through `finish`, with whether it only
+    /// stands in for a hole.
+    fn read(&self, lattice: Lattice, width: u32, heights: &mut [f32], mut finish: impl FnMut(f32, bool) -> f32) {
+        for (index, places) in lattice.by_page(self.pyramid.pages_at(0)) {
+            let (page, held) = (self.page(index), self.pyramid.corners(PageKey::finest(index)));
+            for (row, z) in places.rows(width).zip(places.start.y..) {
+                let (row, first) = (&mut heights[row], lattice.at(places.start.with_y(z)));
+                if lattice.step == 1 && !page.has_holes() {
+                    let from = &page.filled_heights()[index_in(held, first)..];
+                    row.iter_mut().zip(from).for_each(|(to, &height)| *to = finish(height, false));
+                    continue;
+                }
+                let from = page.filled_heights()[index_in(held, first)..].iter().step_by(lattice.step as usize);
+                for ((to, &height), column) in row.iter_mut().zip(from).zip(0..) {
+                    let is_hole =
+                        page.has_holes() && page.is_hole(first - held.start + UVec2::X * column * lattice.step);
+                    *to = finish(height, is_hole);
+                }
+            }
+        }
     }
 
     fn measure(&mut self, pages: SampleRect) {

@@ -64,7 +64,7 @@ fn zoom_refines_what_is_looked_at_within_four_times_the_triangles() {
         let seen = |detail, angle| view(&map, &placement, detail, eye(Vec3::Y * height, forward, degrees(angle)));
         let triangles = |view: &View| {
             let mut plan = Plan::default();
-            plan.follow(view, true, &FetchedBounds { map: &map, patch_size: 16 });
+            plan.follow(view, None, &FetchedBounds { map: &map, patch_size: 16 });
             [plan.seen_count(), plan.count()]
         };
         let (usual, aim) = (seen(detail, 75.0), placement.point_under(forward * height / -forward.y).as_uvec2());
@@ -87,7 +87,7 @@ fn a_horizon_spares_far_patches_and_none_that_is_seen() {
     let [all, near] = [None, Some((2000.0, map.range()))].map(|horizon| {
         let mut plan = Plan::default();
         plan.set_horizon(horizon);
-        plan.follow(&view, true, &FetchedBounds { map: &map, patch_size: 16 });
+        plan.follow(&view, None, &FetchedBounds { map: &map, patch_size: 16 });
         (plan.count(), plan.words()[..2 * plan.seen_count()].to_vec())
     });
     assert!(near.0 < all.0 * 2 / 3 && near.1 == all.1, "{} of {}", near.0, all.0);

@@ -1,9 +1,9 @@
 //! Shadow batches, against the patches and the heights that they stand for.
 
 use fastrand::Rng;
-use glam::{UVec2, Vec3};
+use glam::{DAffine3, DVec4, UVec2, Vec3};
 use quadland_cdlod::internal::Bounds;
-use quadland_cdlod::{Camera, Cdlod, CdlodConfig, HeightRange, Region, SampleRect, Viewer};
+use quadland_cdlod::{Camera, Cdlod, CdlodConfig, Frustum, HeightRange, Region, SampleRect, Viewer};
 use quadland_terrain::draw::{FetchedBounds, Plan, View};
 
 use crate::maps::*;
@@ -50,7 +50,7 @@ fn each_patch_is_in_one_batch_whose_box_holds_its_ground() {
             let count = random.usize(1..=4);
             let eye = |_| Vec3::new(900.0 * random.f32(), 50.0 * random.f32(), 300.0 * random.f32());
             let view = view(Cdlod::new(Region::new(size - 1), config), &Vec::from_iter((0..count).map(eye)));
-            plan.follow(&view, false, &FetchedBounds { map: &map, patch_size: config.patch_size });
+            plan.follow(&view, None, &FetchedBounds { map: &map, patch_size: config.patch_size });
 
             let mut found = Vec::new();
             for (number, batch) in plan.shadow_batches().iter().enumerate() {
@@ -82,7 +82,7 @@ fn over_endless_ground_batches_are_few_and_a_step_changes_fewer() {
         let jump = (step / 200) as f32 * 70_001.0;
         let eye = Vec3::new(5e6 + jump + 2.0 * step as f32, 2.0, 7e6 - step as f32);
         let before = plan.shadow_batches().to_vec();
-        plan.follow(&view(cdlod, &[eye]), false, &Plain(cells + 1));
+        plan.follow(&view(cdlod, &[eye]), None, &Plain(cells + 1));
         let batches = plan.shadow_batches();
         assert!(plan.count() > 1500 && batches.len() < 300, "{} in {}", plan.count(), batches.len());
         changes += before.iter().zip(batches).filter(|(before, after)| before != after).count();
@@ -93,4 +93,27 @@ fn over_endless_ground_batches_are_few_and_a_step_changes_fewer() {
         assert!(near <= 36, "a lamp beside the viewer draws {near} patches");
     }
     assert!(changes < 600 * 10, "{changes}");
+}
+
+#[test]
+fn a_plan_that_follows_edits_sees_what_a_new_one_does_and_holds_its_ground() {
+    let (mut random, size) = (Rng::with_seed(2), UVec2::splat(513));
+    let map = whole(size, hills);
+    let mut view = view(Cdlod::new(Region::new(size - 1), CdlodConfig::default()), &[Vec3::new(20.0, 90.0, 30.0)]);
+    view.frusta.push(Frustum::new([DVec4::new(0.6, -1.0, 0.0, -50.0)], DAffine3::IDENTITY));
+    let (mut plan, mut kept) = (batching_plan(), 0);
+    for _ in 0..200 {
+        let rect = SampleRect::new(UVec2::new(random.u32(..500), random.u32(..500)), UVec2::splat(random.u32(1..=13)));
+        map.set_region(rect, &vec![800.0 * random.f32() - 400.0; rect.area()]).unwrap();
+        let bounds = FetchedBounds { map: &map.snapshot(), patch_size: view.cdlod.config().patch_size };
+        kept += usize::from(!plan.follow(&view, Some(rect), &bounds));
+
+        let mut fresh = batching_plan();
+        fresh.follow(&view, None, &bounds);
+        assert_eq!(plan.words()[..2 * plan.seen_count()], fresh.words()[..2 * fresh.seen_count()]);
+        for (batch, tight) in plan.shadow_batches().iter().zip(fresh.shadow_batches()) {
+            assert_eq!((batch.start, batch.heights), (tight.start, batch.heights.union(tight.heights)));
+        }
+    }
+    assert!((50..195).contains(&kept), "{kept} edits left the patches as they were");
 }

@@ -17,6 +17,7 @@ use godot::classes::rendering_server::ShadowCastingSetting;
 use godot::prelude::*;
 pub use look::LookSettings;
 use material::Recipe;
+use quadland_cdlod::SampleRect;
 use quadland_terrain::draw::{Detail, Eye, FetchedBounds, Needs, Plan, Residency, TextureLimits, View};
 use quadland_terrain::{Bounds, Ground, Map, Placement, Snapshot, Version};
 use renderer::{Appearance, Renderer};
@@ -139,8 +140,10 @@ impl Drawing {
         match (&settings.map, self.scenario.filter(|_| is_wanted)) {
             (Some(map), Some(scenario)) => {
                 let map = map.snapshot();
-                is_map_changed = self.seen.replace(map.version()) != Some(map.version());
-                self.draw(settings, &map, scenario, is_map_changed);
+                let seen = self.seen.replace(map.version());
+                is_map_changed = seen != Some(map.version());
+                let edited = seen.map_or(Some(map.pyramid().rect()), |seen| map.bounds_of_change(seen));
+                self.draw(settings, &map, scenario, edited);
             }
             (Some(_), None) => self.withdraw(),
             (None, _) => {
@@ -159,7 +162,7 @@ impl Drawing {
         }
     }
 
-    fn draw(&mut self, settings: &DrawSettings, map: &Arc<Snapshot>, scenario: Rid, is_map_changed: bool) {
+    fn draw(&mut self, settings: &DrawSettings, map: &Arc<Snapshot>, scenario: Rid, edited: Option<SampleRect>) {
         let DrawSettings { detail, eyes, .. } = settings;
         let transform = drawn_transform(&settings.node);
         let placement =
@@ -173,7 +176,7 @@ impl Drawing {
         };
         if self.frames.is_none() {
             let bounds = FetchedBounds { map, patch_size };
-            self.plan.follow(&view_over(&bounds), is_map_changed, &bounds);
+            self.plan.follow(&view_over(&bounds), edited, &bounds);
             return;
         }
 
@@ -203,8 +206,8 @@ impl Drawing {
         let can_batch = renderer.follow_material(recipe, patch_size);
         self.plan.batch_shadows(can_batch && settings.cast_shadow != ShadowCastingSetting::OFF);
         self.plan.set_horizon((!map.fits_an_array()).then(|| (needs.far, map.range())));
-        let has_moved_ground = residency.take_news() || is_map_changed;
-        let is_new_plan = self.plan.follow(&view, has_moved_ground, &residency.drawn_bounds(map, patch_size));
+        let moved = residency.take_news().then(|| map.pyramid().rect()).or(edited);
+        let is_new_plan = self.plan.follow(&view, moved, &residency.drawn_bounds(map, patch_size));
         self.uploaded_bytes +=
             renderer.upload_pages(residency, map) + renderer.upload_words(is_new_plan.then_some(&self.plan));
         self.uploaded_bytes += renderer.upload_look(&settings.look, residency, map, &placement, *layer_limit);
@@ -223,6 +226,6 @@ impl Drawing {
         if !settings.node.is_visible_in_tree() {
             return self.withdraw();
         }
-        renderer.show(&self.plan, &view, &placement.frame, bounds, appearance, has_moved_ground);
+        renderer.show(&self.plan, &view, &placement.frame, bounds, appearance, moved.is_some());
     }
 }
