@@ -4,13 +4,15 @@ use std::f64::consts::PI;
 use std::sync::Arc;
 
 use glam::{Affine3A, BVec3, DAffine3, DVec2, DVec3, Mat3, Vec2, Vec3, Vec3Swizzles};
+use quadland_cdlod::with_workers;
+use rayon::prelude::*;
 
 use super::edits::{Added, Dab};
 use super::footing::TrueGround;
 use super::pattern::{self, Point};
 use super::{Area, Edits, Rules, Site};
 use crate::error::require;
-use crate::{Change, Error, Snapshot, Version, layers};
+use crate::{Change, Error, Ground, Snapshot, Version, layers};
 
 /// The most instances that the density may give an area that is asked about.
 const MOST_ASKED: f64 = 4_000_000.0;
@@ -98,8 +100,13 @@ impl Field {
             let origin = to_world.transform_point3(self.origin(instance)).as_vec3();
             (origin.cmpge(least) & origin.cmple(greatest)).all()
         };
-        let squares = metres.squares(side).map(|index| Area::square(index, side).intersection(metres));
-        let mut found: Vec<_> = squares.flat_map(|area| self.grow(self.site.places(area))).filter(is_inside).collect();
+        let squares: Vec<_> =
+            metres.squares(side).map(|index| Area::square(index, side).intersection(metres)).collect();
+        let grow = |&area: &Area| self.grow(self.site.places(area)).into_iter().filter(is_inside);
+        let mut found: Vec<_> = match count > 4.0 * HANDFUL && self.map.suits_workers() {
+            true => with_workers(|| squares.par_iter().flat_map_iter(grow).collect()),
+            false => squares.iter().flat_map(grow).collect(),
+        };
         found.sort_unstable_by_key(|instance| instance.id);
         Ok(found)
     }
@@ -231,7 +238,7 @@ impl Field {
         self.rules.on_layers != u32::MAX
     }
 
-    #[inline]
+    #[inline(always)]
     fn stand(&self, Point { id, place, rank }: Point, ground: &mut TrueGround) -> Option<Instance> {
         let (height, rise) = ground.under(self.site.point(place))?;
         let slope: Vec2 = rise * self.metres_a_height() / self.site.cell_metres();

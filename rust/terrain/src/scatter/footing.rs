@@ -1,5 +1,7 @@
 //! The ground under an instance: as it is, and as it is drawn from afar.
 
+use std::hint::select_unpredictable;
+
 use glam::{DVec2, UVec2, Vec2};
 use quadland_cdlod::{Camera, Cdlod};
 
@@ -90,7 +92,7 @@ fn on_triangle(within: Vec2, mut height_at: impl FnMut(UVec2) -> f32) -> Option<
     let is_far = within.x + within.y > 1.0;
     let right_angle = UVec2::splat(is_far.into());
     let (corner, east, south) = (height_at(right_angle), height_at(UVec2::X), height_at(UVec2::Y));
-    let rise = if is_far { corner - Vec2::new(south, east) } else { Vec2::new(east, south) - corner };
+    let rise = select_unpredictable(is_far, corner - Vec2::new(south, east), Vec2::new(east, south) - corner);
     let height = corner + rise.dot(within - right_angle.as_vec2());
     height.is_finite().then_some((height, rise))
 }

@@ -4,6 +4,7 @@
 //! three get theirs in turn, each as far as it can from the points round it. A point's *rank* is the density at which it
 //! appears, so a sparser pattern is part of every denser one.
 
+use fearless_simd::{Level, dispatch};
 use glam::{DVec2, IVec2, Vec2};
 
 use super::Area;
@@ -74,7 +75,7 @@ pub fn points(seed: u64, area: Area, density: f64) -> Vec<Point> {
     let seed = mix(seed);
     let mut window = Window::coarsest(seed, wanted[0], &mut offer);
     for pair in wanted.windows(2) {
-        window = window.halved(seed, pair[0], pair[1], density, &mut offer);
+        window = dispatch!(Level::new(), _ => window.halved(seed, pair[0], pair[1], density, &mut offer));
     }
     points
 }
@@ -145,6 +146,7 @@ impl Window {
     }
 
     /// The next level over `parents`. It is right within `wanted`, as far as `density` needs.
+    #[inline(always)]
     fn halved(
         &self,
         seed: u64,
@@ -189,7 +191,7 @@ impl Window {
     }
 
     /// Of eight random points in a cell, the farthest from those of the cells round it.
-    #[inline]
+    #[inline(always)]
     fn roomiest_point(&self, cell: IVec2, hash: u64) -> Vec2 {
         let (corner, slot) = ((cell - self.first).as_vec2(), self.slot(cell));
         let tries = |hash: u64, start: f32| mix(hash).to_le_bytes().map(|byte| start + OFFSETS[usize::from(byte)]);
@@ -200,7 +202,7 @@ impl Window {
             let other = self.points[neighbour];
             for lane in 0..8 {
                 let (x, z) = (xs[lane] - other.x, zs[lane] - other.y);
-                // Unlike `min`, this is one instruction for four lanes.
+                // Unlike `min`, this is one instruction for many lanes.
                 rooms[lane] = if x * x + z * z < rooms[lane] { x * x + z * z } else { rooms[lane] };
             }
         }
