@@ -8,7 +8,11 @@ use prefetch_index::prefetch_index;
 use crate::memory::{CACHE_LINE, entry, heap_bytes};
 use crate::{Convex, Vector};
 
-const BLOCK: usize = 8;
+/// The list of blocks is short enough to stay in the cache.
+const BLOCK: usize = 64;
+
+/// The exact tests read only the start of a shape.
+const TESTED_BYTES: usize = 2 * CACHE_LINE;
 
 #[derive(Clone)]
 #[repr(C, align(64))]
@@ -42,7 +46,7 @@ impl<V: Vector> Records<V> {
     #[inline(always)]
     pub fn prefetch(&self, slot: usize) {
         if let Some(record) = self.record(slot) {
-            (0..size_of::<Record<V>>()).step_by(CACHE_LINE).for_each(|byte| prefetch_index(&record.start[..], byte));
+            (0..TESTED_BYTES).step_by(CACHE_LINE).for_each(|byte| prefetch_index(&record.start[..], byte));
         }
     }
 
@@ -55,8 +59,7 @@ impl<V: Vector> Records<V> {
     pub fn remove(&mut self, slot: usize) {
         if let Some(place) = self.0.get_mut(slot / BLOCK) {
             place.take_if(|block| {
-                block[slot % BLOCK].convex = None;
-                block.iter().all(|record| record.convex.is_none())
+                block[slot % BLOCK].convex.take().is_some() && block.iter().all(|record| record.convex.is_none())
             });
         }
     }

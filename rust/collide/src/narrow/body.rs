@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::proxy::{Core, Proxy};
-use super::{Clearance, Convex, RoundedBox, Shape};
+use super::{Clearance, Convex, RoundedBox, Shape, skin};
 use crate::Vector;
 
 #[derive(Clone, Copy)]
@@ -33,10 +33,10 @@ impl<'a, V: Vector> Body<'a, V> {
         self.convex.map_or_else(|| self.bounds.center(), Convex::center)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn proxy(&self) -> Proxy<'a> {
         if let Some(convex) = self.convex {
-            return convex.proxy();
+            return Proxy { radius: self.bounds.radius.into(), ..convex.proxy() };
         }
         let (min, max) = self.bounds.core();
         let core = if min == max { Core::Point } else { Core::Box(DVec3::AXES.map(|axis| axis * (max - min) * 0.5)) };
@@ -47,9 +47,17 @@ impl<'a, V: Vector> Body<'a, V> {
     pub fn touches(&self, other: &Body<'a, V>) -> bool {
         match (self.convex, other.convex) {
             (None, None) => self.bounds.touches(&other.bounds),
-            (Some(_), None) if other.bounds.surely_touches_within(&self.bounds) => true,
             _ => self.proxy().touches(&other.proxy()),
         }
+    }
+
+    /// Whether it is plainly farther from a point than `distance`. Much of the box round a turned wall is.
+    #[inline]
+    pub fn is_far_from(&self, point: DVec3, distance: f64) -> bool {
+        self.convex.map(Convex::proxy).is_some_and(|proxy| {
+            let reach = distance + proxy.radius + skin(distance + proxy.radius + proxy.core.reach(), point);
+            proxy.core.is_quickly_within(point - proxy.origin, reach) == Some(false)
+        })
     }
 
     /// How far the surface is from a point, or zero from inside.

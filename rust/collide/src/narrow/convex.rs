@@ -47,11 +47,12 @@ impl Form {
 
 /// All that makes up a [`Convex`] besides its form.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
 pub struct Placement<V> {
-    /// The radius before the transform scales it.
-    pub radius: f32,
     pub basis: Mat3,
     pub origin: V,
+    /// The radius before the transform scales it.
+    pub radius: f32,
     /// The centre before the transform.
     pub middle: V,
     /// The centre after it. It is kept, so that it reads back as it was set.
@@ -63,7 +64,9 @@ pub struct Placement<V> {
 /// It has a transform, an [`Affine2`](glam::Affine2) or an [`Affine3A`](glam::Affine3A), which may turn, mirror, scale
 /// and shear it. The scale of a shape with a radius must be the same on every axis.
 #[derive(Clone, Debug, PartialEq)]
+#[repr(C)]
 pub struct Convex<V> {
+    // What the exact tests read comes first, in two cache lines.
     pub(crate) form: Form,
     pub(crate) placement: Placement<V>,
     /// A box round the points, with the scaled radius.
@@ -172,7 +175,7 @@ impl<V: Vector> Convex<V> {
         Ok(convex)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn proxy(&self) -> Proxy<'_> {
         let basis = self.placement.basis.as_dmat3();
         let core = match &self.form {

@@ -14,8 +14,17 @@ impl Span {
 
     #[inline]
     pub fn within(self, other: Self) -> Option<Self> {
-        let span = Self { entry: self.entry.max(other.entry), exit: self.exit.min(other.exit) };
-        (span.entry <= span.exit).then_some(span)
+        self.clipped(other).unless_empty()
+    }
+
+    #[inline]
+    pub fn clipped(self, other: Self) -> Self {
+        Self { entry: self.entry.max(other.entry), exit: self.exit.min(other.exit) }
+    }
+
+    #[inline]
+    pub fn unless_empty(self) -> Option<Self> {
+        (self.entry <= self.exit).then_some(self)
     }
 }
 

@@ -1,5 +1,7 @@
 //! Where a shape that moves along a whole line, backwards too, passes through another.
 
+use std::hint::select_unpredictable;
+
 use glam::DVec3;
 
 use super::gjk;
@@ -88,21 +90,19 @@ pub struct ProxyPassage<'a> {
 
 impl<'a> ProxyPassage<'a> {
     /// Only the line's direction counts.
-    #[inline]
+    #[inline(always)]
     pub fn new(line: &Line, mover: Proxy<'a>, target: Proxy<'a>) -> Option<Self> {
         let sweep = Sweep { mover, target, unit: line.unit(), tolerance: mover.tolerance(&target) };
-        if sweep.passes_by() {
-            return None;
-        }
         let line = Line { origin: mover.origin - target.origin, ..*line };
         let reach = mover.radius + target.radius;
-        // Rays and balls through capsules, and rays through boxes, are common enough to have closed forms.
+        // Rays through boxes, and rays and balls through capsules, are common enough to have closed forms.
         let (span, contact) = match (mover.core, target.core) {
-            (Core::Point, Core::Segment(ends)) if reach > sweep.tolerance * NORMAL_GAP => {
-                (line.capsule_span(ends, reach + sweep.tolerance)?, None)
-            }
             (Core::Point, Core::Box(halves)) if reach == 0.0 && sweep.is_upright(halves) => {
                 sweep.through_box(&line, halves).map(|(span, contact)| (span, Some(contact)))?
+            }
+            _ if sweep.passes_by() => return None,
+            (Core::Point, Core::Segment(ends)) if reach > sweep.tolerance * NORMAL_GAP => {
+                (line.capsule_span(ends, reach + sweep.tolerance)?, None)
             }
             _ => {
                 let (entry, contact) = sweep.approach()?;
@@ -126,8 +126,11 @@ impl Passage for ProxyPassage<'_> {
 
     fn contact(&self) -> Contact {
         self.contact.unwrap_or_else(|| {
-            let closest = self.sweep.closest_at(self.entry);
-            self.sweep.target.contact(closest.point, closest.away.normalize_or(-self.sweep.unit))
+            // Only a ball's passage through a capsule leaves it for later.
+            let Sweep { mover, target, unit, .. } = &self.sweep;
+            let center = mover.origin - target.origin + *unit * self.entry;
+            let nearest = target.core.point_near(center).unwrap_or_default();
+            target.contact(nearest, (center - nearest).normalize_or(-*unit))
         })
     }
 
@@ -161,7 +164,7 @@ impl Sweep<'_> {
     }
 
     /// A quick test that most misses pass: a plane along the line has the two shapes on its two sides.
-    #[inline]
+    #[inline(always)]
     fn passes_by(&self) -> bool {
         let Self { mover, target, unit, tolerance } = self;
         let offset = target.origin - mover.origin;
@@ -171,8 +174,8 @@ impl Sweep<'_> {
     }
 
     /// Newton's method on the gap, which is convex along the line: so no step goes past the first touch.
-    fn approach(&self) -> Option<(f64, Contact)> {
-        let Self { mover, target, unit, tolerance } = self;
+    fn approach(self) -> Option<(f64, Contact)> {
+        let Self { mover, target, unit, tolerance } = &self;
         let reach = mover.radius + target.radius;
         let middle = (target.origin - mover.origin).dot(*unit);
         let range = (mover.core.reach() + target.core.reach() + reach) * 1.25;
@@ -195,7 +198,7 @@ impl Sweep<'_> {
         None
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_upright(&self, halves: [DVec3; 3]) -> bool {
         let volume = self.target.face_normals(halves)[0].dot(halves[0]);
         let upright: f64 = halves[..self.target.axes].iter().map(|half| half.abs().max_element()).product();
@@ -203,18 +206,17 @@ impl Sweep<'_> {
     }
 
     /// Clips a line, relative to the target, by each pair of its faces.
-    #[inline]
+    #[inline(always)]
     fn through_box(&self, line: &Line, halves: [DVec3; 3]) -> Option<(Span, Contact)> {
         let (mut span, mut entered) = (Span::WHOLE, DVec3::ZERO);
         for (normal, half) in self.target.face_normals(halves).into_iter().zip(halves).take(self.target.axes) {
             let width = normal.dot(half).abs() + self.tolerance * normal.abs().max_element();
             let (start, step) = (line.origin.dot(normal), line.direction.dot(normal));
             let slab = line.between(step, -width - start, width - start)?;
-            if slab.entry > span.entry {
-                entered = normal * -step.signum();
-            }
-            span = span.within(slab)?;
+            entered = select_unpredictable(slab.entry > span.entry, normal * -step.signum(), entered);
+            span = span.clipped(slab);
         }
+        let span = span.unless_empty()?;
         Some((span, self.target.contact(line.origin + self.unit * span.entry, entered.normalize_or(-self.unit))))
     }
 }

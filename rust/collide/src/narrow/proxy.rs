@@ -24,7 +24,7 @@ pub enum Core<'a> {
 
 impl Core<'_> {
     /// The point that is farthest in a direction.
-    #[inline]
+    #[inline(always)]
     pub fn support(&self, direction: DVec3) -> DVec3 {
         match *self {
             Self::Point => DVec3::ZERO,
@@ -36,7 +36,7 @@ impl Core<'_> {
 
     /// A point of it that is the nearest to a target, or nearly so, where that is quick to find.
     #[inline]
-    fn point_near(&self, target: DVec3) -> Option<DVec3> {
+    pub fn point_near(&self, target: DVec3) -> Option<DVec3> {
         let along = |half: DVec3, target: DVec3| {
             half * (target.dot(half) / (half.length_squared() + f64::MIN_POSITIVE)).clamp(-1.0, 1.0)
         };
@@ -45,6 +45,14 @@ impl Core<'_> {
             Self::Box(halves) => Some(halves.iter().map(|&half| along(half, target)).sum()),
             Self::Point | Self::Hull(..) => None,
         }
+    }
+
+    /// Whether it is within `reach` of a target, where that is quick to tell.
+    #[inline(always)]
+    pub fn is_quickly_within(&self, target: DVec3, reach: f64) -> Option<bool> {
+        let away = target - self.point_near(target)?;
+        let (distance, clear) = (away.length(), (target - self.support(away)).dot(away));
+        ((distance <= reach) | (clear > reach * distance)).then_some(distance <= reach)
     }
 
     /// An edge that holds its nearest point to a target, or is near that, where such is quick to find.
@@ -69,7 +77,7 @@ impl Core<'_> {
     }
 
     /// At least the distance to the farthest point.
-    #[inline]
+    #[inline(always)]
     pub fn reach(&self) -> f64 {
         match *self {
             Self::Point => 0.0,
@@ -96,7 +104,7 @@ impl Proxy<'_> {
     }
 
     /// The gap below which two shapes touch.
-    #[inline]
+    #[inline(always)]
     pub fn tolerance(&self, other: &Self) -> f64 {
         let size = self.core.reach() + other.core.reach() + self.radius + other.radius;
         (size + (self.origin - other.origin).abs().element_sum()) * TOLERANCE
@@ -110,13 +118,9 @@ impl Proxy<'_> {
         let (offset, tolerance) = (a.origin - b.origin, a.tolerance(b));
         let reach = a.radius + b.radius + tolerance;
         if let Core::Point = a.core
-            && let Some(guess) = b.core.point_near(offset)
+            && let Some(is_within) = b.core.is_quickly_within(offset, reach)
         {
-            let away = offset - guess;
-            let (distance, clear) = (away.length(), (offset - b.core.support(away)).dot(away));
-            if (distance <= reach) | (clear > reach * distance) {
-                return distance <= reach;
-            }
+            return is_within;
         }
         let is_settled = |least: f64, most: f64| most <= reach || least > reach;
         gjk::closest(&a.core, offset, &b.core, tolerance, is_settled).distance <= reach

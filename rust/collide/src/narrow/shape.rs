@@ -3,7 +3,6 @@
 use glam::DVec3;
 
 use crate::error::{check_point, check_radius};
-use crate::lanes::SLACK;
 use crate::{Error, Vector};
 
 /// A ball (a circle or a sphere) or an axis-aligned box, with finite coordinates.
@@ -100,20 +99,6 @@ impl<V: Vector> Shape<V> {
     pub(crate) fn touches(&self, other: &Self) -> bool {
         let reach = f64::from(self.radius) + f64::from(other.radius);
         gap(self.core(), other.core()).length_squared() <= reach * reach
-    }
-
-    /// Whether it touches an object, whatever that is like within its bounds.
-    ///
-    /// The object's points reach each face of the box, give or take rounding. So it is enough to touch all of one face.
-    #[inline]
-    pub(crate) fn surely_touches_within(&self, bounds: &Self) -> bool {
-        let (min, max) = bounds.core();
-        let rounding = (min.abs() + max.abs()) * f64::from(SLACK) + f64::from(f32::MIN_POSITIVE);
-        let [low, high] = [min, max].map(|face| (gap(self.core(), (face, face)) + rounding).map(|gap| gap * gap));
-        let (near, far) = (low.min(high), low.max(high));
-        let faces = DVec3::new(near.x + far.y + far.z, far.x + near.y + far.z, far.x + far.y + near.z);
-        let reach = f64::from(self.radius) + f64::from(bounds.radius);
-        faces.min_element() < reach * reach
     }
 
     /// How far the surface is from a point, or zero from inside.

@@ -1,5 +1,6 @@
 //! The objects along a ray, in the order that it hits them.
 
+use std::cell::Cell;
 use std::iter::FusedIterator;
 
 use fearless_simd::{Simd, f32x16, mask32x16};
@@ -15,16 +16,16 @@ use crate::{Id, Ray, RayHit, SpatialIndex, Vector};
 impl<V: Vector> Ray<V> {
     #[inline]
     pub(crate) fn first_hit(self, index: &SpatialIndex<V>, mask: u32) -> Option<RayHit<V>> {
-        let caster = Caster::new(self);
-        let found = index.first(&caster, mask)?;
-        caster.ray.hit(found.id, &found.body(index))
+        let keeper = HitKeeper { caster: Caster::new(self), hit: Cell::new(None) };
+        let found = index.first(&keeper, mask)?;
+        keeper.hit.get().filter(|hit| hit.id == found.id).or_else(|| self.hit(found.id, &found.body(index)))
     }
 
     #[inline]
     pub(super) fn hit(&self, id: Id, body: &Body<'_, V>) -> Option<RayHit<V>> {
         match body.convex.is_none() || self.hits_bounds {
             true => self.course.hit(id, &self.plain_passage(body)?),
-            false => self.course.hit(id, &self.proxy_passage(body)?),
+            false => self.convex_hit(id, body),
         }
     }
 
@@ -32,7 +33,7 @@ impl<V: Vector> Ray<V> {
     fn distance(&self, body: &Body<'_, V>) -> Option<f64> {
         match body.convex.is_none() || self.hits_bounds {
             true => self.course.distance(&self.plain_passage(body)?),
-            false => self.course.distance(&self.proxy_passage(body)?),
+            false => self.convex_distance(body),
         }
     }
 
@@ -43,7 +44,18 @@ impl<V: Vector> Ray<V> {
         PlainPassage::new(&self.course.line, self.radius.into(), target)
     }
 
+    // Each has a copy of the passage's code, without what it does not ask for.
     #[inline(never)]
+    fn convex_hit(&self, id: Id, body: &Body<'_, V>) -> Option<RayHit<V>> {
+        self.course.hit(id, &self.proxy_passage(body)?)
+    }
+
+    #[inline(never)]
+    fn convex_distance(&self, body: &Body<'_, V>) -> Option<f64> {
+        self.course.distance(&self.proxy_passage(body)?)
+    }
+
+    #[inline(always)]
     fn proxy_passage<'a>(&self, body: &Body<'a, V>) -> Option<ProxyPassage<'a>> {
         let line = &self.course.line;
         ProxyPassage::new(line, Proxy::ball(line.origin, self.radius.into(), V::AXES), body.proxy())
@@ -87,6 +99,33 @@ impl<V: Vector> Metric<V> for Caster<V> {
         }
         let span = span(f64::from(pile.cover.radius) + radius).filter(|span| span.exit >= 0.0)?;
         Some(pile.bound(span.entry.max(0.0)))
+    }
+}
+
+/// Keeps the last hit on a convex shape. That is mostly the first, and dearer to find again than to complete.
+struct HitKeeper<V> {
+    caster: Caster<V>,
+    hit: Cell<Option<RayHit<V>>>,
+}
+
+impl<V: Vector> Metric<V> for HitKeeper<V> {
+    #[inline(always)]
+    fn lower_bounds<S: Simd>(&self, simd: S, entries: &Entries<V, S>) -> (f32x16<S>, mask32x16<S>) {
+        self.caster.lower_bounds(simd, entries)
+    }
+
+    #[inline]
+    fn distance(&self, id: Id, body: &Body<'_, V>) -> Option<f64> {
+        let ray = &self.caster.ray;
+        // A swept ball's exit takes a search of its own.
+        if body.convex.is_none() || ray.radius > 0.0 {
+            return ray.distance(body);
+        }
+        ray.hit(id, body).inspect(|&hit| self.hit.set(Some(hit))).map(|hit| hit.distance)
+    }
+
+    fn pile_bound(&self, pile: &Pile<V>) -> Option<f64> {
+        self.caster.pile_bound(pile)
     }
 }
 

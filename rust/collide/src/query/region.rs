@@ -34,6 +34,13 @@ pub trait Region<V: Vector> {
         self.judge(entries).maybe
     }
 
+    /// Some of the lanes of a leaf in which it finds the object, whatever that is like within its bounds.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn surely_finds_within<S: Simd>(&self, _bounds: &Entries<V, S>) -> LaneSet {
+        LaneSet::default()
+    }
+
     /// Its centre and radius, if it is a ball.
     #[doc(hidden)]
     #[inline(always)]
@@ -61,9 +68,13 @@ pub fn found_in<V: Vector, S: Simd>(
     let entries = leaf.entries(simd);
     let Verdict { maybe, sure } = region.judge(&entries);
     let mut found = maybe.without(skipped) & LaneSet::of(entries.on_layers(mask));
-    let doubtful = found.without(sure.without(leaf.bound_lanes(simd)));
+    let bound = found & leaf.bound_lanes(simd);
+    let mut doubtful = found.without(sure.without(bound));
+    if !bound.is_empty() {
+        doubtful = doubtful.without(bound & region.surely_finds_within(&entries));
+        index.prefetch_bodies(leaf.leaf, doubtful & bound);
+    }
     if !doubtful.is_empty() {
-        index.prefetch_bodies(leaf.leaf, doubtful & leaf.bound_lanes(simd));
         found = found.without(missed(index, leaf, region, doubtful));
     }
     found
@@ -135,6 +146,27 @@ impl<V: Vector> Region<V> for Body<'_, V> {
         body.touches(self)
     }
 
+    /// An object's points reach each face of its box, give or take rounding. So it is enough to touch all of one face.
+    #[inline(always)]
+    fn surely_finds_within<S: Simd>(&self, bounds: &Entries<V, S>) -> LaneSet {
+        if self.convex.is_some() {
+            return LaneSet::default();
+        }
+        let (min, max, zero) = (self.bounds.corner, self.bounds.far_corner(), f32x16::splat(bounds.radius.simd, 0.0));
+        // The squared distances, over the axes so far, to the farthest corner and to the farthest point of the best face.
+        let (mut corner, mut face) = (zero, zero + f32::INFINITY);
+        for axis in 0..V::AXES {
+            let rounding = (bounds.min[axis].abs() + bounds.max[axis].abs()) * SLACK + UNDERFLOW;
+            let low = (bounds.min[axis] - max[axis]).max(min[axis] - bounds.min[axis]).max(zero) + rounding;
+            let high = (bounds.max[axis] - max[axis]).max(min[axis] - bounds.max[axis]).max(zero) + rounding;
+            let (near, far) = (low.min(high), low.max(high));
+            face = (face + far * far).min(corner + near * near);
+            corner += far * far;
+        }
+        let reach = bounds.radius + self.bounds.radius;
+        LaneSet::of(face.simd_lt(reach * reach * (1.0 - SLACK) - UNDERFLOW))
+    }
+
     #[inline(always)]
     fn as_ball(&self) -> Option<(V, f32)> {
         (!self.bounds.is_box()).then_some((self.bounds.corner, self.bounds.radius))
@@ -157,6 +189,11 @@ macro_rules! region_by_body {
             #[inline]
             fn finds(&self, body: &Body<'_, V>) -> bool {
                 self.body().finds(body)
+            }
+
+            #[inline(always)]
+            fn surely_finds_within<S: Simd>(&self, bounds: &Entries<V, S>) -> LaneSet {
+                self.body().surely_finds_within(bounds)
             }
 
             #[inline(always)]
