@@ -1,10 +1,11 @@
 //! The first solid leaf along a ray.
 
 use std::array;
+use std::ops::ControlFlow::{self, Break, Continue};
 
 use crate::cell::{axis_bit, slot_of, slots_in};
 use crate::tree::Contents;
-use crate::{Cell, Tree};
+use crate::{Cell, Region, Tree};
 
 /// Where a ray meets a leaf whose value is not 0.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,16 +41,17 @@ impl<const D: usize> Tree<D> {
         {
             return None;
         }
-        let mut ray = Ray { tree: self, origin, direction, reach: max_distance / speed, first: None };
-        let root = self.root_bounds().region;
-        ray.visit(Cell::ROOT, array::from_fn(|axis| ray.crossing(axis, root.min[axis], root.max[axis])));
+        let nearest = slot_of::<D>(|axis| direction[axis] < 0.0);
+        let mut ray = Ray { tree: self, origin, direction, nearest, reach: max_distance / speed, first: None };
+        let narrowed = |[entry, exit]: Stretch, [from, to]: Stretch| [later(entry, from), sooner(exit, to)];
+        let through_root = ray.slabs(self.root_bounds().region).into_iter().fold([0.0, f64::INFINITY], narrowed);
+        _ = ray.visit(Cell::ROOT, through_root);
 
-        let (leaf, slabs) = ray.first?;
-        let [entry, exit] = stretch(&slabs);
+        let (leaf, [entry, exit]) = ray.first?;
         let region = self.bounds(leaf).region;
         let mut position = region.nearest_to(array::from_fn(|axis| (origin[axis] + entry * direction[axis]) as f32));
         let mut normal = [0.0; D];
-        if let Some(axis) = (0..D).find(|&axis| slabs[axis][0] == entry) {
+        if let Some(axis) = ray.slabs(region).iter().position(|slab| slab[0] == entry) {
             (position[axis], normal[axis]) =
                 if direction[axis] > 0.0 { (region.min[axis], -1.0) } else { (region.max[axis], 1.0) };
         }
@@ -63,77 +65,82 @@ impl<const D: usize> Tree<D> {
     }
 }
 
-/// For each axis, when the ray comes between a cell's two sides and when it leaves, in lengths of its direction.
-type Slabs<const D: usize> = [[f64; 2]; D];
+/// When the ray enters and leaves something, in lengths of its direction.
+type Stretch = [f64; 2];
 
-/// The slabs of a ray that does not move along their axis.
-const ALWAYS: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
-const NEVER: [f64; 2] = [f64::INFINITY, f64::NEG_INFINITY];
+// Plain comparisons, as `min` and `max` pay for a NaN that cannot be here.
+fn sooner(one: f64, other: f64) -> f64 {
+    if other < one { other } else { one }
+}
 
-/// When the ray enters and leaves a cell.
-fn stretch<const D: usize>(slabs: &Slabs<D>) -> [f64; 2] {
-    // Plain comparisons, as `min` and `max` pay for a NaN that cannot be here.
-    slabs.iter().fold([0.0, f64::INFINITY], |[entry, exit], &[from, to]| {
-        [if from > entry { from } else { entry }, if to < exit { to } else { exit }]
-    })
+fn later(one: f64, other: f64) -> f64 {
+    if other > one { other } else { one }
 }
 
 struct Ray<'a, const D: usize> {
     tree: &'a Tree<D>,
     origin: [f64; D],
     direction: [f64; D],
+    /// The slot of the child that it would meet first.
+    nearest: usize,
     /// No later entry counts.
     reach: f64,
-    first: Option<(Cell<D>, Slabs<D>)>,
+    first: Option<(Cell<D>, Stretch)>,
 }
 
 impl<const D: usize> Ray<'_, D> {
-    /// The cell must have a solid at or below it.
+    /// The cell must have a solid at or below it. It breaks once no other leaf can come first.
     #[inline(always)]
-    fn visit(&mut self, cell: Cell<D>, slabs: Slabs<D>) {
-        let [entry, exit] = stretch(&slabs);
-        if !(entry <= exit && entry <= self.reach && exit > 0.0) {
-            return;
+    fn visit(&mut self, cell: Cell<D>, [entry, exit]: Stretch) -> ControlFlow<()> {
+        if !((entry <= exit) & (entry <= self.reach) & (exit > 0.0)) {
+            return Continue(());
         }
         if !self.tree.is_leaf(cell) {
-            return self.visit_children(cell, slabs);
+            return self.visit_children(cell, entry, exit);
         }
         // Of two leaves that are entered at once, the one that is left first has the true side of a flat wall.
-        if self.first.is_none_or(|(_, first)| [entry, exit] < stretch(&first)) {
-            (self.first, self.reach) = (Some((cell, slabs)), entry);
+        if self.first.is_none_or(|(_, first)| [entry, exit] < first) {
+            (self.first, self.reach) = (Some((cell, [entry, exit])), entry);
         }
+        // Leaves come in the ray's order, unless it only touches them or runs along their sides.
+        if entry < exit && !self.direction.contains(&0.0) { Break(()) } else { Continue(()) }
     }
 
-    fn visit_children(&mut self, cell: Cell<D>, slabs: Slabs<D>) {
+    fn visit_children(&mut self, cell: Cell<D>, entry: f64, exit: f64) -> ControlFlow<()> {
         let center = self.tree.bounds(cell).center;
-        let halves: [[[f64; 2]; 2]; D] = array::from_fn(|axis| {
-            let ([from, to], ahead) = (slabs[axis], f64::from(center[axis]) - self.origin[axis]);
+        // For each axis, when the ray leaves the nearer half and when it enters the farther.
+        let crossings: [[f64; 2]; D] = array::from_fn(|axis| {
+            let ahead = f64::from(center[axis]) - self.origin[axis];
             match self.direction[axis] {
-                speed if speed > 0.0 => [[from, ahead / speed], [ahead / speed, to]],
-                speed if speed < 0.0 => [[ahead / speed, to], [from, ahead / speed]],
-                _ => [ahead >= 0.0, ahead <= 0.0].map(|is_within| if is_within { ALWAYS } else { NEVER }),
+                0.0 => [ahead >= 0.0, ahead > 0.0].map(|is_late| if is_late { f64::INFINITY } else { -f64::INFINITY }),
+                speed => [ahead / speed; 2],
             }
         });
-        let slabs_of = |slot: usize| array::from_fn(|axis| halves[axis][usize::from(slot & axis_bit::<D>(axis) != 0)]);
-
-        // The children to visit are found without a branch, as bits in the order in which the ray could meet them.
-        let (nearest, solid) = (slot_of::<D>(|axis| self.direction[axis] < 0.0), self.tree.kinds(cell).solid);
-        let met = (0..Cell::<D>::CHILDREN).fold(0, |met, slot| {
-            let [entry, exit] = stretch(&slabs_of(slot));
-            met | (u8::from(entry <= exit) & solid >> slot) << (slot ^ nearest)
-        });
-        for slot in slots_in(met).map(|order| order ^ nearest) {
-            self.visit(self.tree.child_of_inner(cell, slot), slabs_of(slot));
+        // The children are numbered in the order in which the ray could meet them, and are found without a branch.
+        let (mut stretches, mut met, solid) = ([[entry, exit]; 8], 0, self.tree.kinds(cell).solid);
+        for (order, [entry, exit]) in stretches.iter_mut().enumerate().take(Cell::<D>::CHILDREN) {
+            for (axis, [leaving, entering]) in crossings.into_iter().enumerate() {
+                match order & axis_bit::<D>(axis) {
+                    0 => *exit = sooner(*exit, leaving),
+                    _ => *entry = later(*entry, entering),
+                }
+            }
+            met |= (u8::from(entry <= exit) & solid >> (order ^ self.nearest)) << order;
         }
+        slots_in(met)
+            .try_for_each(|order| self.visit(self.tree.child_of_inner(cell, order ^ self.nearest), stretches[order]))
     }
 
-    fn crossing(&self, axis: usize, low: f32, high: f32) -> [f64; 2] {
-        let [low, high] = [low, high].map(|side| f64::from(side) - self.origin[axis]);
-        match self.direction[axis] {
-            speed if speed > 0.0 => [low / speed, high / speed],
-            speed if speed < 0.0 => [high / speed, low / speed],
-            _ if low <= 0.0 && 0.0 <= high => ALWAYS,
-            _ => NEVER,
-        }
+    /// For each axis, the stretch between a region's two sides.
+    fn slabs(&self, region: Region<D>) -> [Stretch; D] {
+        array::from_fn(|axis| {
+            let [low, high] = [region.min[axis], region.max[axis]].map(|side| f64::from(side) - self.origin[axis]);
+            match self.direction[axis] {
+                speed if speed > 0.0 => [low / speed, high / speed],
+                speed if speed < 0.0 => [high / speed, low / speed],
+                _ if low <= 0.0 && 0.0 <= high => [f64::NEG_INFINITY, f64::INFINITY],
+                _ => [f64::INFINITY, f64::NEG_INFINITY],
+            }
+        })
     }
 }

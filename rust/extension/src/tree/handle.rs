@@ -11,8 +11,9 @@ use super::arena::{Arena, CellClass};
 use super::arguments;
 use super::cell_object::root_arena;
 use crate::error::{Checked, attempt, require};
+use crate::ffi::AnyThread;
 
-/// Guards itself, so that the class needs no `&mut self`, which would fail while a script or another thread is in it.
+/// Guards itself, so that it can be attached to its object. Binding that would take a quarter of a ray's time.
 pub struct Handle<C: CellClass<D>, const D: usize>(RwLock<Settings<C, D>>);
 
 struct Settings<C: CellClass<D>, const D: usize> {
@@ -22,7 +23,7 @@ struct Settings<C: CellClass<D>, const D: usize> {
 }
 
 /// A root's object and its cells. Dropping them may run scripts.
-pub type Root<C, const D: usize> = (Gd<C>, Arc<Arena<C, D>>);
+pub type Root<C, const D: usize> = (AnyThread<Gd<C>>, Arc<Arena<C, D>>);
 
 /// What `set_root` returns. Scripts see `void`, and the old root is freed only once the tree is no longer borrowed.
 ///
@@ -88,18 +89,18 @@ impl<C: CellClass<D>, const D: usize> Handle<C, D> {
 
     pub fn hold(&self) -> Checked<HeldTree<C, D>> {
         let settings = self.read();
-        let (root, arena) = settings.root()?.clone();
+        let (AnyThread(root), arena) = settings.root()?;
         let limits = Limits::depth(arguments::depth("maximum_depth", settings.maximum_depth)?)
             .cells(arguments::count("maximum_cells", settings.maximum_cells)?);
-        Ok(HeldTree { root, arena, limits })
+        Ok(HeldTree { root: root.clone(), arena: Arc::clone(arena), limits })
     }
 
     pub fn root(&self) -> Option<Gd<C>> {
-        self.read().root.as_ref().map(|(root, _)| root.clone())
+        self.read().root.as_ref().map(|(root, _)| root.0.clone())
     }
 
     pub fn replace_root(&self, root: Option<Gd<C>>) -> Checked<Option<Root<C, D>>> {
-        let root = root.map(|root| root_arena(&root, Tree::from).map(|arena| (root, arena))).transpose()?;
+        let root = root.map(|root| root_arena(&root, Tree::from).map(|arena| (AnyThread(root), arena))).transpose()?;
         Ok(std::mem::replace(&mut self.write().root, root))
     }
 

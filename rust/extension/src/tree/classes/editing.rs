@@ -9,20 +9,20 @@ macro_rules! editing_methods {
             /// but not split or merge it.
             #[func(gd_self)]
             fn split_on_condition(this: Gd<Self>, condition: Callable) {
-                this.bind().handle.run("split_on_condition", |tree| tree.split_on_condition(&condition));
+                Self::handle(&this).run("split_on_condition", |tree| tree.split_on_condition(&condition));
             }
 
             /// As `split_on_condition`, but `condition_on_cell` takes the leaf as its argument.
             #[func(gd_self)]
             fn split_on_cell(this: Gd<Self>, condition_on_cell: Callable) {
                 let everywhere = quadland_tree::Region::EVERYWHERE;
-                this.bind().handle.run("split_on_cell", |tree| tree.split_in_region(everywhere, &condition_on_cell));
+                Self::handle(&this).run("split_on_cell", |tree| tree.split_in_region(everywhere, &condition_on_cell));
             }
 
             /// As `split_on_cell`, but it visits only the cells that overlap or touch `bounds`.
             #[func(gd_self)]
             fn split_in_box(this: Gd<Self>, bounds: $Box, condition_on_cell: Callable) {
-                this.bind().handle.run("split_in_box", |tree| {
+                Self::handle(&this).run("split_in_box", |tree| {
                     tree.split_in_region(arguments::region::<$D, $Vector>("bounds", bounds)?, &condition_on_cell)
                 });
             }
@@ -31,7 +31,7 @@ macro_rules! editing_methods {
             /// leaves, and merges the cell if the result is true. It goes bottom-up, so merges can cascade.
             #[func(gd_self)]
             fn merge_in_box(this: Gd<Self>, bounds: $Box, condition_on_cell: Callable) {
-                this.bind().handle.run("merge_in_box", |tree| {
+                Self::handle(&this).run("merge_in_box", |tree| {
                     tree.merge_in_region(arguments::region::<$D, $Vector>("bounds", bounds)?, &condition_on_cell)
                 });
             }
@@ -40,7 +40,7 @@ macro_rules! editing_methods {
             /// outside the root are ignored.
             #[func(gd_self)]
             fn split_on_points(this: Gd<Self>, points: $Vectors, #[opt(default = 1)] capacity: i64) {
-                this.bind().handle.run("split_on_points", |held| {
+                Self::handle(&this).run("split_on_points", |held| {
                     let points = arguments::points("points", points.as_slice())?;
                     let capacity = arguments::count("capacity", capacity)?;
                     held.split_natively(|tree| tree.split_on_points(held.limits, points, capacity))
@@ -51,21 +51,20 @@ macro_rules! editing_methods {
             /// limit, stays as it is.
             #[func(gd_self)]
             fn split_cell(this: Gd<Self>, cell: Option<Gd<$Cell>>) -> bool {
-                this.bind().handle.run("split_cell", |tree| tree.split_cell(cell.as_ref())).unwrap_or(false)
+                Self::handle(&this).run("split_cell", |tree| tree.split_cell(cell.as_ref())).unwrap_or(false)
             }
 
             /// Makes a cell a leaf, and says whether it had children. It keeps the value that covered most. Any cell
             /// from below it that a script still holds becomes a lone leaf.
             #[func(gd_self)]
             fn merge_cell(this: Gd<Self>, cell: Option<Gd<$Cell>>) -> bool {
-                this.bind().handle.run("merge_cell", |tree| tree.merge_cell(cell.as_ref())).unwrap_or(false)
+                Self::handle(&this).run("merge_cell", |tree| tree.merge_cell(cell.as_ref())).unwrap_or(false)
             }
 
             /// Splits as few cells as it can, until leaves that share a side differ in depth by at most 1.
             #[func(gd_self)]
             fn balance(this: Gd<Self>) {
-                this.bind()
-                    .handle
+                Self::handle(&this)
                     .run("balance", |held| held.split_natively(|tree| tree.balance(held.limits.maximum_cells)));
             }
         }

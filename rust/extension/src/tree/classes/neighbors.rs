@@ -12,11 +12,10 @@ macro_rules! neighbor_methods {
                 $cell: Option<Gd<$Cell>>,
                 neighbor: i64,
             ) -> Option<Gd<$Cell>> {
-                this.bind()
-                    .neighbors("find_neighbor_of_equal_depth", $cell, &[neighbor], |tree, cell, step| {
-                        [tree.neighbor_of_equal_depth(cell, step)].into()
-                    })
-                    .pop()?
+                Self::neighbors(&this, "find_neighbor_of_equal_depth", $cell, &[neighbor], |tree, cell, step| {
+                    [tree.neighbor_of_equal_depth(cell, step)].into()
+                })
+                .pop()?
             }
 
             /// The cell of the same depth in each of the directions, with `null` in place where there is none.
@@ -26,7 +25,8 @@ macro_rules! neighbor_methods {
                 $cell: Option<Gd<$Cell>>,
                 neighbors: PackedInt64Array,
             ) -> Array<Option<Gd<$Cell>>> {
-                let found = this.bind().neighbors(
+                let found = Self::neighbors(
+                    &this,
                     "find_neighbors_of_equal_depth",
                     $cell,
                     neighbors.as_slice(),
@@ -42,17 +42,16 @@ macro_rules! neighbor_methods {
                 $cell: Option<Gd<$Cell>>,
                 neighbor: i64,
             ) -> Option<Gd<$Cell>> {
-                this.bind()
-                    .neighbors("find_neighbor_for_traversal", $cell, &[neighbor], |tree, cell, step| {
-                        [tree.neighbor(cell, step)].into()
-                    })
-                    .pop()?
+                Self::neighbors(&this, "find_neighbor_for_traversal", $cell, &[neighbor], |tree, cell, step| {
+                    [tree.neighbor(cell, step)].into()
+                })
+                .pop()?
             }
 
             /// Every leaf that lies against that side, edge or corner of the cell, once, in pre-order.
             #[func(gd_self)]
             fn find_leaf_neighbors(this: Gd<Self>, $cell: Option<Gd<$Cell>>, neighbor: i64) -> Array<Gd<$Cell>> {
-                let found = this.bind().neighbors("find_leaf_neighbors", $cell, &[neighbor], |tree, cell, step| {
+                let found = Self::neighbors(&this, "find_leaf_neighbors", $cell, &[neighbor], |tree, cell, step| {
                     tree.leaf_neighbors(cell, step).map(Some).collect()
                 });
                 found.into_iter().flatten().collect()
@@ -62,7 +61,7 @@ macro_rules! neighbor_methods {
         impl $Tree {
             /// What `find` gives for each direction in turn, or nothing if the method is refused.
             fn neighbors(
-                &self,
+                this: &Gd<Self>,
                 method: &str,
                 cell: Option<Gd<$Cell>>,
                 directions: &[i64],
@@ -72,7 +71,7 @@ macro_rules! neighbor_methods {
                     [i8; $D],
                 ) -> Vec<Option<quadland_tree::Cell<$D>>>,
             ) -> Vec<Option<Gd<$Cell>>> {
-                self.list(method, |tree| {
+                Self::list(this, method, |tree| {
                     let steps = directions
                         .iter()
                         .map(|&value| arguments::neighbor(value, STEPS))

@@ -58,7 +58,7 @@ impl OcTree {
     /// indices and 8 vertices, in pre-order: south-west, north-west, north-east and south-east below, then above.
     #[func(gd_self)]
     fn gen_arrays(this: Gd<Self>) -> VarArray {
-        this.bind().list("gen_arrays", |tree| tree.read(outline::cube_arrays))
+        Self::list(&this, "gen_arrays", |tree| tree.read(outline::cube_arrays))
     }
 
     /// The border between the value 0 and the rest, within `bounds`, for `ConcavePolygonShape3D.set_faces` or a mesh.
@@ -67,7 +67,7 @@ impl OcTree {
     /// its solid.
     #[func(gd_self)]
     fn gen_faces(this: Gd<Self>, bounds: Aabb) -> PackedVector3Array {
-        this.bind().list("gen_faces", |tree| {
+        Self::list(&this, "gen_faces", |tree| {
             let bounds = arguments::region::<3, Vector3>("bounds", bounds)?;
             tree.read(|tree| values::border_triangles(tree, bounds))
         })

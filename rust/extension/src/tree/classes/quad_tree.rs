@@ -60,7 +60,7 @@ impl QuadTree {
     /// its west, north, east and south sides, going round from the south-west corner.
     #[func(gd_self)]
     fn gen_lines(this: Gd<Self>) -> PackedVector2Array {
-        this.bind().list("gen_lines", |tree| tree.read(outline::square_lines))
+        Self::list(&this, "gen_lines", |tree| tree.read(outline::square_lines))
     }
 
     /// Splits every leaf that overlaps a pixel of this colour, down to `maximum_depth`, for an image stretched over
@@ -73,7 +73,7 @@ impl QuadTree {
         color: Color,
         #[opt(default = 0.2)] tolerance: f64,
     ) {
-        this.bind().handle.run("split_on_color", |held| {
+        Self::handle(&this).run("split_on_color", |held| {
             let (rgb, tolerance) = ([color.r, color.g, color.b], arguments::extent("tolerance", tolerance)?);
             require!(rgb.iter().all(|level| level.is_finite()), "color is {color}; it must be finite");
             with_picture(image, area, |picture| {
@@ -87,7 +87,7 @@ impl QuadTree {
     /// leaf that is smaller than a pixel is not split.
     #[func(gd_self)]
     fn split_on_detail(this: Gd<Self>, image: Option<Gd<Image>>, area: Rect2, #[opt(default = 0.05)] tolerance: f64) {
-        this.bind().handle.run("split_on_detail", |held| {
+        Self::handle(&this).run("split_on_detail", |held| {
             let tolerance = arguments::extent("tolerance", tolerance)?;
             with_picture(image, area, |picture| {
                 held.split_natively(|tree| tree.split_on_detail(held.limits, picture, tolerance))
@@ -99,7 +99,7 @@ impl QuadTree {
     /// it goes round an odd number of times are inside.
     #[func(gd_self)]
     fn fill_polygon(this: Gd<Self>, points: PackedVector2Array, value: i64) {
-        this.bind().handle.run("fill_polygon", |tree| {
+        Self::handle(&this).run("fill_polygon", |tree| {
             let count = points.len();
             require!((3..=1 << 16).contains(&count), "points has {count} points; it must have from 3 to 65536");
             tree.fill(&Polygon(&arguments::points("points", points.as_slice())?.collect::<Vec<_>>()), value)
@@ -109,8 +109,7 @@ impl QuadTree {
     /// As `fill_ball`, wherever an image that is stretched over `area` is at least half opaque.
     #[func(gd_self)]
     fn fill_from_image(this: Gd<Self>, image: Option<Gd<Image>>, area: Rect2, value: i64) {
-        this.bind()
-            .handle
+        Self::handle(&this)
             .run("fill_from_image", |tree| with_picture(image, area, |picture| tree.fill(picture, value)));
     }
 
@@ -119,7 +118,7 @@ impl QuadTree {
     /// a segment on the side of a box belongs to the box that has its solid.
     #[func(gd_self)]
     fn gen_outline(this: Gd<Self>, bounds: Rect2) -> PackedVector2Array {
-        this.bind().list("gen_outline", |tree| {
+        Self::list(&this, "gen_outline", |tree| {
             let bounds = arguments::region::<2, Vector2>("bounds", bounds)?;
             tree.read(|tree| values::border_segments(tree, bounds))
         })
@@ -129,14 +128,14 @@ impl QuadTree {
     /// centre. It is transparent outside the root, and for a value that the palette lacks.
     #[func(gd_self)]
     fn to_image(this: Gd<Self>, area: Rect2, size: Vector2i, palette: PackedColorArray) -> Option<Gd<Image>> {
-        this.bind().list("to_image", |tree| tree.read(|tree| values::picture(tree, area, size, palette.as_slice())))
+        Self::list(&this, "to_image", |tree| tree.read(|tree| values::picture(tree, area, size, palette.as_slice())))
     }
 
     /// The mean colour of the pixels that each leaf overlaps, in the order of `layout_leaves`, for an image stretched
     /// over `area`. A leaf outside `area` gets transparent black. It makes no objects.
     #[func(gd_self)]
     fn leaf_colors(this: Gd<Self>, image: Option<Gd<Image>>, area: Rect2) -> PackedColorArray {
-        this.bind().list("leaf_colors", |held| {
+        Self::list(&this, "leaf_colors", |held| {
             with_picture(image, area, |picture| {
                 held.pack_leaves(|tree, leaf| {
                     let [r, g, b, a] = picture.mean_color(&tree.bounds(leaf)).unwrap_or_default();

@@ -7,13 +7,13 @@ macro_rules! query_methods {
             /// Every leaf, in pre-order. Each gets an object; `leaf_centers` and `leaf_spans` make none.
             #[func(gd_self)]
             fn layout_leaves(this: Gd<Self>) -> Array<Gd<$Cell>> {
-                this.bind().list("layout_leaves", |tree| tree.find_all(|tree| limits::collect(tree.leaves())))
+                Self::list(&this, "layout_leaves", |tree| tree.find_all(|tree| limits::collect(tree.leaves())))
             }
 
             /// Every cell at exactly this depth, in pre-order.
             #[func(gd_self)]
             fn layout_level(this: Gd<Self>, at_depth: i64) -> Array<Gd<$Cell>> {
-                this.bind().list("layout_level", |tree| {
+                Self::list(&this, "layout_level", |tree| {
                     let level = Self::level(at_depth)?;
                     tree.find_all(|tree| limits::collect(tree.layer(level)))
                 })
@@ -23,7 +23,7 @@ macro_rules! query_methods {
             /// lower cell.
             #[func(gd_self)]
             fn leaf_that_contains_point(this: Gd<Self>, point: $Vector) -> Option<Gd<$Cell>> {
-                this.bind().handle.run("leaf_that_contains_point", |tree| {
+                Self::handle(&this).run("leaf_that_contains_point", |tree| {
                     let point = arguments::point("point", point)?;
                     Ok(tree.find_one(|tree| tree.leaf_at(point)))
                 })?
@@ -33,7 +33,7 @@ macro_rules! query_methods {
             /// the root.
             #[func(gd_self)]
             fn cell_that_contains_point(this: Gd<Self>, point: $Vector, at_depth: i64) -> Option<Gd<$Cell>> {
-                this.bind().handle.run("cell_that_contains_point", |tree| {
+                Self::handle(&this).run("cell_that_contains_point", |tree| {
                     let (point, depth) = (arguments::point("point", point)?, arguments::depth("at_depth", at_depth)?);
                     Ok(tree.find_one(|tree| tree.cell_at(point, depth)))
                 })?
@@ -42,32 +42,35 @@ macro_rules! query_methods {
             /// The leaves whose centres are within `radius` of `center`. See also `leaves_overlapping_ball`.
             #[func(gd_self)]
             fn leaves_in_radius(this: Gd<Self>, center: $Vector, radius: f32) -> Array<Gd<$Cell>> {
-                this.bind().list("leaves_in_radius", |tree| tree.centers_in_ball(Layer::Leaves, center, radius))
+                Self::list(&this, "leaves_in_radius", |tree| tree.centers_in_ball(Layer::Leaves, center, radius))
             }
 
             /// The cells at exactly this depth whose centres are within `radius` of `center`.
             #[func(gd_self)]
             fn cells_in_radius(this: Gd<Self>, center: $Vector, radius: f32, at_depth: i64) -> Array<Gd<$Cell>> {
-                this.bind().list("cells_in_radius", |tree| tree.centers_in_ball(Self::level(at_depth)?, center, radius))
+                Self::list(&this, "cells_in_radius", |tree| {
+                    tree.centers_in_ball(Self::level(at_depth)?, center, radius)
+                })
             }
 
             /// The leaves that are wholly within `span` of `center` along each axis. See also `leaves_overlapping_box`.
             #[func(gd_self)]
             fn leaves_in_bounding_box(this: Gd<Self>, center: $Vector, span: f32) -> Array<Gd<$Cell>> {
-                this.bind().list("leaves_in_bounding_box", |tree| tree.inside_square(Layer::Leaves, center, span))
+                Self::list(&this, "leaves_in_bounding_box", |tree| tree.inside_square(Layer::Leaves, center, span))
             }
 
             /// The cells at exactly this depth that are wholly within `span` of `center` along each axis.
             #[func(gd_self)]
             fn cells_in_bounding_box(this: Gd<Self>, center: $Vector, span: f32, at_depth: i64) -> Array<Gd<$Cell>> {
-                this.bind()
-                    .list("cells_in_bounding_box", |tree| tree.inside_square(Self::level(at_depth)?, center, span))
+                Self::list(&this, "cells_in_bounding_box", |tree| {
+                    tree.inside_square(Self::level(at_depth)?, center, span)
+                })
             }
 
             /// The leaves that overlap or touch a ball.
             #[func(gd_self)]
             fn leaves_overlapping_ball(this: Gd<Self>, center: $Vector, radius: f32) -> Array<Gd<$Cell>> {
-                this.bind().list("leaves_overlapping_ball", |tree| {
+                Self::list(&this, "leaves_overlapping_ball", |tree| {
                     let (center, radius) = (arguments::point("center", center)?, arguments::extent("radius", radius)?);
                     tree.find_all(|tree| limits::collect(tree.overlapping_ball(Layer::Leaves, center, radius)))
                 })
@@ -76,7 +79,7 @@ macro_rules! query_methods {
             /// The leaves that overlap or touch a box. A negative size counts as its `abs()`.
             #[func(gd_self)]
             fn leaves_overlapping_box(this: Gd<Self>, bounds: $Box) -> Array<Gd<$Cell>> {
-                this.bind().list("leaves_overlapping_box", |tree| {
+                Self::list(&this, "leaves_overlapping_box", |tree| {
                     let region = arguments::region::<$D, $Vector>("bounds", bounds)?;
                     tree.find_all(|tree| limits::collect(tree.overlapping_box(Layer::Leaves, region)))
                 })
@@ -89,7 +92,7 @@ macro_rules! query_methods {
                 ray_origin: $Vector,
                 ray_direction: $Vector,
             ) -> Array<Gd<$Cell>> {
-                this.bind().list("cells_that_intersect_ray", |tree| {
+                Self::list(&this, "cells_that_intersect_ray", |tree| {
                     let origin = arguments::point("ray_origin", ray_origin)?;
                     let direction = arguments::direction("ray_direction", ray_direction)?;
                     tree.find_all(|tree| limits::collect(tree.leaves_on_ray(origin, direction)))
@@ -99,8 +102,7 @@ macro_rules! query_methods {
             /// The number of splits between the root and a cell of this tree.
             #[func(gd_self)]
             fn cell_depth(this: Gd<Self>, cell: Option<Gd<$Cell>>) -> i64 {
-                this.bind()
-                    .handle
+                Self::handle(&this)
                     .run("cell_depth", |tree| tree.read_cell("cell", cell, |_, cell| cell.depth().into()))
                     .unwrap_or(-1)
             }
@@ -108,9 +110,7 @@ macro_rules! query_methods {
             /// The box that a cell of this tree covers.
             #[func(gd_self)]
             fn cell_box(this: Gd<Self>, cell: Option<Gd<$Cell>>) -> $Box {
-                let region = this
-                    .bind()
-                    .handle
+                let region = Self::handle(&this)
                     .run("cell_box", |tree| tree.read_cell("cell", cell, |tree, cell| tree.bounds(cell).region));
                 let [min, max] =
                     region.map_or([[f32::NAN; $D]; 2], |region| [region.min, region.max]).map($Vector::from_array);
@@ -120,7 +120,7 @@ macro_rules! query_methods {
             /// The centre of each leaf, in the order of `layout_leaves`. It makes no objects.
             #[func(gd_self)]
             fn leaf_centers(this: Gd<Self>) -> $Vectors {
-                this.bind().list("leaf_centers", |tree| {
+                Self::list(&this, "leaf_centers", |tree| {
                     tree.pack_leaves(|tree, leaf| $Vector::from_array(tree.bounds(leaf).center))
                 })
             }
@@ -128,14 +128,14 @@ macro_rules! query_methods {
             /// The span of each leaf, in the order of `layout_leaves`. It makes no objects.
             #[func(gd_self)]
             fn leaf_spans(this: Gd<Self>) -> PackedFloat32Array {
-                this.bind().list("leaf_spans", |tree| tree.pack_leaves(|tree, leaf| tree.bounds(leaf).span))
+                Self::list(&this, "leaf_spans", |tree| tree.pack_leaves(|tree, leaf| tree.bounds(leaf).span))
             }
 
             /// The index in `layout_leaves` of the leaf that holds the point, or -1 outside the root. Indices hold
             /// until the next split or merge.
             #[func(gd_self)]
             fn leaf_index_at(this: Gd<Self>, point: $Vector) -> i64 {
-                let index = this.bind().handle.run("leaf_index_at", |tree| {
+                let index = Self::handle(&this).run("leaf_index_at", |tree| {
                     let point = arguments::point("point", point)?;
                     Ok(tree.read(|tree| tree.leaf_index_at(point)))
                 });
@@ -146,7 +146,7 @@ macro_rules! query_methods {
             /// the lower first. They are the connections for an `AStar2D` or `AStar3D`.
             #[func(gd_self)]
             fn leaf_adjacency(this: Gd<Self>) -> PackedInt32Array {
-                this.bind().list("leaf_adjacency", |tree| {
+                Self::list(&this, "leaf_adjacency", |tree| {
                     // A leaf is the smaller one of at most a pair for each side.
                     let check = |leaves| limits::items::<[[i32; 2]; 2 * $D]>("the answer", leaves);
                     let pairs = tree.read(|tree| check(tree.leaf_count()).map(|()| tree.leaf_adjacency()))?;
@@ -157,8 +157,12 @@ macro_rules! query_methods {
 
         impl $Tree {
             /// Runs a method that gives an array, which is empty if the method is refused.
-            fn list<T: Default>(&self, method: &str, body: impl FnOnce(&HeldTree<$Cell, $D>) -> Checked<T>) -> T {
-                self.handle.run(method, body).unwrap_or_default()
+            fn list<T: Default>(
+                this: &Gd<Self>,
+                method: &str,
+                body: impl FnOnce(&HeldTree<$Cell, $D>) -> Checked<T>,
+            ) -> T {
+                Self::handle(this).run(method, body).unwrap_or_default()
             }
 
             fn level(at_depth: i64) -> Checked<Layer> {

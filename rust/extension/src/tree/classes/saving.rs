@@ -9,7 +9,7 @@ macro_rules! saving_methods {
             /// checksum. Custom data is not in it.
             #[func(gd_self)]
             fn to_bytes(this: Gd<Self>) -> PackedByteArray {
-                this.bind().list("to_bytes", |tree| tree.bytes())
+                Self::list(&this, "to_bytes", |tree| tree.bytes())
             }
 
             /// A new tree from what `to_bytes` gave. Damaged bytes give an error and `null`.
@@ -17,7 +17,7 @@ macro_rules! saving_methods {
             fn from_bytes(bytes: PackedByteArray) -> Option<Gd<Self>> {
                 Handle::attempt("from_bytes", || {
                     let owner = Self::new_gd();
-                    install_bytes(&owner.bind().handle, bytes.as_slice())?;
+                    install_bytes(Self::handle(&owner), bytes.as_slice())?;
                     Ok(owner)
                 })
             }
@@ -25,7 +25,7 @@ macro_rules! saving_methods {
             /// A flat cell for every cell, in pre-order, linked by indices. Custom cells make theirs with `_flatten`.
             #[func(gd_self)]
             fn flatten(this: Gd<Self>) -> Array<Gd<$Flat>> {
-                this.bind().list("flatten", |tree| tree.flatten())
+                Self::list(&this, "flatten", |tree| tree.flatten())
             }
 
             /// The tree as dictionaries, ready for `JSON.stringify` or `FileAccess.store_var`. The first holds its
@@ -35,7 +35,7 @@ macro_rules! saving_methods {
             fn json_serialize($tree: Option<Gd<Self>>) -> Array<VarDictionary> {
                 let entries = Handle::attempt("json_serialize", || {
                     let owner = $tree.ok_or(concat!(stringify!($tree), " is null; it must be a tree"))?;
-                    let handle = &owner.bind().handle;
+                    let handle = Self::handle(&owner);
                     handle.hold()?.serialize(&owner, handle.maximum_depth())
                 });
                 entries.unwrap_or_default()
@@ -47,7 +47,7 @@ macro_rules! saving_methods {
             fn json_deserialize(dictionary_array: AnyArray) -> Option<Gd<Self>> {
                 Handle::attempt("json_deserialize", || {
                     let owner = Self::new_gd();
-                    Save::read::<$Vector>(&dictionary_array)?.install(&owner.bind().handle, Vec::new())?;
+                    Save::read::<$Vector>(&dictionary_array)?.install(Self::handle(&owner), Vec::new())?;
                     Ok(owner)
                 })
             }
@@ -57,7 +57,7 @@ macro_rules! saving_methods {
             /// calls `_restore_meta_dictionary`. A damaged save gives an error and `false`, and changes nothing.
             #[func(gd_self)]
             fn restore(this: Gd<Self>, dictionary_array: AnyArray) -> bool {
-                let handle = &this.bind().handle;
+                let handle = Self::handle(&this);
                 let outcome = handle.run("restore", |current| {
                     drop(current.arena.write_if_idle()?);
                     let save = Save::read::<$Vector>(&dictionary_array)?;

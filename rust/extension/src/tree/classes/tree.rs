@@ -27,7 +27,6 @@ macro_rules! tree_class {
             #[var(get, set)]
             maximum_cells: PhantomVar<i64>,
 
-            handle: Handle,
             base: Base<RefCounted>,
         }
 
@@ -36,49 +35,49 @@ macro_rules! tree_class {
             /// The root, or `null` if there is none yet.
             #[func]
             fn get_root(&self) -> Option<Gd<$Cell>> {
-                self.handle.root()
+                self.own_handle().root()
             }
 
             /// Replaces the root. The cells below the new root come with it.
             #[func]
             fn set_root(&self, root: Option<Gd<$Cell>>) -> $crate::tree::handle::DropAfterCall<$Cell, $D> {
-                Handle::attempt("set_root", || self.handle.replace_root(root)).flatten().into()
+                Handle::attempt("set_root", || self.own_handle().replace_root(root)).flatten().into()
             }
 
             /// The depth at which splitting stops.
             #[func]
             fn get_maximum_depth(&self) -> i64 {
-                self.handle.maximum_depth()
+                self.own_handle().maximum_depth()
             }
 
             /// Sets the depth at which later splits stop: 0 or more. Deeper cells stay.
             #[func]
             fn set_maximum_depth(&self, maximum_depth: i64) {
-                Handle::attempt("set_maximum_depth", || self.handle.set_maximum_depth(maximum_depth));
+                Handle::attempt("set_maximum_depth", || self.own_handle().set_maximum_depth(maximum_depth));
             }
 
             /// The most cells that splitting may make.
             #[func]
             fn get_maximum_cells(&self) -> i64 {
-                self.handle.maximum_cells()
+                self.own_handle().maximum_cells()
             }
 
             /// Sets the most cells that later splits may make: 1 or more.
             #[func]
             fn set_maximum_cells(&self, maximum_cells: i64) {
-                Handle::attempt("set_maximum_cells", || self.handle.set_maximum_cells(maximum_cells));
+                Handle::attempt("set_maximum_cells", || self.own_handle().set_maximum_cells(maximum_cells));
             }
 
             /// The number of cells, inner ones included. It takes constant time.
             #[func(gd_self)]
             fn cell_count(this: Gd<Self>) -> i64 {
-                this.bind().handle.run("cell_count", |tree| Ok(tree.read(|tree| tree.cell_count() as i64))).unwrap_or(-1)
+                Self::handle(&this).run("cell_count", |tree| Ok(tree.read(|tree| tree.cell_count() as i64))).unwrap_or(-1)
             }
 
             /// The depth of the deepest cell. It takes constant time.
             #[func(gd_self)]
             fn find_depth(this: Gd<Self>) -> i64 {
-                this.bind().handle.run("find_depth", |tree| Ok(tree.read(|tree| tree.depth().into()))).unwrap_or(-1)
+                Self::handle(&this).run("find_depth", |tree| Ok(tree.read(|tree| tree.depth().into()))).unwrap_or(-1)
             }
 
             /// Override it to save data about the whole tree. The result is merged into the first entry that
@@ -102,6 +101,19 @@ macro_rules! tree_class {
         }
 
         impl $Tree {
+            fn handles() -> &'static $crate::ffi::Attachment<Handle> {
+                static HANDLES: $crate::ffi::Attachment<Handle> = $crate::ffi::Attachment::new();
+                &HANDLES
+            }
+
+            fn handle(this: &Gd<Self>) -> &Handle {
+                Self::handles().on(this)
+            }
+
+            fn own_handle(&self) -> &Handle {
+                Self::handles().on_base(&self.base)
+            }
+
             fn assign_root(&self, root: Option<Gd<$Cell>>) {
                 self.set_root(root);
             }
