@@ -87,15 +87,17 @@ func test_quitting_asks_about_unsaved_edits() -> void:
 	for file: String in maps:
 		var terrain := await _open_scene_with(maps[file], file.get_basename())
 		terrain.sculpt(Vector3.ZERO, 3.0, 2.0)
-		await frames(2)
-		EditorInterface.get_base_control().get_parent().notification(NOTIFICATION_WM_CLOSE_REQUEST)
-		while get_last_exclusive_window() == get_window():
-			await frames()
-		var dialog: ConfirmationDialog = get_last_exclusive_window()
-		check(file in dialog.dialog_text, dialog.dialog_text)
-		dialog.get_cancel_button().pressed.emit()
-		await frames(2)
-		await _save_scene()
+		await _check_that_quitting_asks_about(file)
+
+
+func test_quitting_asks_about_a_scatters_edits() -> void:
+	var terrain := await _open_scene_with(_flat(), "planted")
+	var scatter := CdlodScatter.new()
+	terrain.add_child(scatter)
+	scatter.owner = terrain
+	await _save_scene()
+	scatter.add_instance(Transform3D.IDENTITY)
+	await _check_that_quitting_asks_about("planted.tscn")
 
 
 func test_a_worker_sets_the_map_of_the_edited_scene() -> void:
@@ -123,6 +125,19 @@ func _open_scene_with(map: CdlodHeightmap, scene_name: String) -> CdlodTerrain:
 	EditorInterface.open_scene_from_path("res://%s.tscn" % scene_name)
 	await frames(3)
 	return EditorInterface.get_edited_scene_root()
+
+
+## Saves the scene afterwards.
+func _check_that_quitting_asks_about(file: String) -> void:
+	await frames(2)
+	EditorInterface.get_base_control().get_parent().notification(NOTIFICATION_WM_CLOSE_REQUEST)
+	while get_last_exclusive_window() == get_window():
+		await frames()
+	var dialog: ConfirmationDialog = get_last_exclusive_window()
+	check(file in dialog.dialog_text, dialog.dialog_text)
+	dialog.get_cancel_button().pressed.emit()
+	await frames(2)
+	await _save_scene()
 
 
 ## With no thumbnail, which a headless editor cannot draw.

@@ -1,4 +1,4 @@
-//! Sees to it that saving the scene saves every edit to its maps. The engine notices only changes of properties.
+//! Sees to it that saving the scene saves every edit to its maps and scatters. The engine notices only changes of properties.
 
 use std::collections::BTreeSet;
 use std::sync::Mutex;
@@ -16,7 +16,7 @@ use crate::heightmap::{CdlodHeightmap, paged};
 use crate::terrain::CdlodTerrain;
 use crate::terrain::registry::resource_of;
 
-/// The maps that have been edited since [`settle`].
+/// The maps and scatters that have been edited since [`settle`].
 static EDITED: Mutex<BTreeSet<InstanceId>> = Mutex::new(BTreeSet::new());
 
 /// The resource files that hold an edited map.
@@ -32,15 +32,18 @@ enum Home {
     Source(String),
 }
 
-pub fn note_edit(map: &Gd<CdlodHeightmap>) {
+pub fn note_edit(map_or_scatter: InstanceId) {
     if godot::init::is_editor_hint() {
-        lock(&EDITED).insert(map.instance_id());
+        lock(&EDITED).insert(map_or_scatter);
     }
 }
 
 /// Finds a home for each edit, or warns that it has none. That waits until the script that made it has returned.
 pub fn settle() {
     let edited = std::mem::take(&mut *lock(&EDITED));
+    if edited.iter().filter_map(|&id| Gd::<Node>::try_from_instance_id(id).ok()).any(|scatter| scene::saves(&scatter)) {
+        EditorInterface::singleton().mark_scene_as_unsaved();
+    }
     for map in edited.into_iter().filter_map(|id| Gd::<CdlodHeightmap>::try_from_instance_id(id).ok()) {
         match home_of(&map) {
             Home::Scene if map.get_path().is_empty() && !scene::users_of(&map).iter().any(scene::saves) => {}

@@ -240,7 +240,7 @@ impl CdlodHeightmap {
     /// caller must hold neither a lock nor a binding.
     pub fn announce_edit(mut this: Gd<Self>) {
         if godot::init::is_main_thread() {
-            crate::editor::note_edit(&this);
+            crate::editor::note_edit(this.instance_id());
             Self::emit_signals(this);
         } else if !this.bind().has_unannounced_edits.swap(true, Ordering::AcqRel) {
             this.call_deferred("_announce_edits", &[]);

@@ -10,6 +10,7 @@ use quadland_terrain::scatter::{Edits, Field, Instance};
 use super::CdlodScatter;
 use super::checks::check_within;
 use crate::convert::{ToEngine, ToGlam, packed_from};
+use crate::editor::note_edit;
 use crate::error::{Checked, attempt, require};
 
 const MOST_REMEMBERED: usize = 1 << 16;
@@ -103,13 +104,17 @@ impl CdlodScatter {
 
     /// Puts the edits from [method get_edits] in place of the present ones. Bytes that are damaged are refused.
     #[func]
-    pub(super) fn apply_edits(&mut self, bytes: PackedByteArray) -> bool {
-        let edits = attempt("CdlodScatter.apply_edits", || Ok(Edits::from_bytes(bytes.as_slice())?));
-        edits.map(|edits| (self.edits, self.unread_edits) = (Arc::new(edits), PackedByteArray::new())).is_some()
+    fn apply_edits(&mut self, bytes: PackedByteArray) -> bool {
+        self.read_edits(&bytes).inspect(|()| note_edit(self.base().instance_id())).is_some()
     }
 }
 
 impl CdlodScatter {
+    pub(super) fn read_edits(&mut self, bytes: &PackedByteArray) -> Option<()> {
+        let edits = attempt("CdlodScatter.apply_edits", || Ok(Edits::from_bytes(bytes.as_slice())?));
+        edits.map(|edits| (self.edits, self.unread_edits) = (Arc::new(edits), PackedByteArray::new()))
+    }
+
     fn field_of(this: &Gd<Self>) -> Checked<Field> {
         Ok(this.bind().field().ok_or(NO_GROUND)?)
     }
@@ -124,6 +129,7 @@ impl CdlodScatter {
 
     /// Drop every field first, or the edits are copied.
     fn edit<T>(mut this: Gd<Self>, change: impl FnOnce(&mut Edits) -> T) -> T {
+        note_edit(this.instance_id());
         change(Arc::make_mut(&mut this.bind_mut().edits))
     }
 }

@@ -313,7 +313,7 @@ impl CdlodScatter {
 
     #[func]
     fn _set_edits(&mut self, bytes: PackedByteArray) {
-        if !self.apply_edits(bytes.clone()) {
+        if self.read_edits(&bytes).is_none() {
             self.unread_edits = bytes;
         }
     }
