@@ -51,8 +51,15 @@ impl Viewers {
     }
 }
 
+/// Where solid ground is needed: at the nodes of the first list that has any in the tree, or else at the terrain's camera.
+pub fn target_positions(terrain: &Node3D, lists: [&NodeList; 2]) -> Vec<Vec3> {
+    let listed = lists.into_iter().map(nodes_in_tree).find(|nodes| !nodes.is_empty());
+    let targets = listed.unwrap_or_else(|| Vec::from_iter(current_camera(terrain)));
+    targets.iter().map(|target| target.get_global_position().glam()).collect()
+}
+
 /// The camera of the viewport that a node is in.
-pub fn current_camera(node: &Node3D) -> Option<Gd<Node3D>> {
+fn current_camera(node: &Node3D) -> Option<Gd<Node3D>> {
     node.get_viewport()?.get_camera_3d().map(Gd::upcast)
 }
 

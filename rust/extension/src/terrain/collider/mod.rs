@@ -12,8 +12,8 @@ use quadland_terrain::{Map, Placement, Snapshot};
 use tiles::Tiles;
 
 use super::listener::Listener;
-use super::nodes::{NodeList, nodes_in_tree};
-use super::viewers::current_camera;
+use super::nodes::NodeList;
+use super::viewers::target_positions;
 use crate::convert::ToGlam;
 
 /// What a terrain asks of its collider.
@@ -61,9 +61,11 @@ impl Collision {
     pub fn update(&mut self, settings: &CollisionSettings) {
         self.cover(settings, |map, placement| {
             radius_for(map, placement, settings.radius).map_or(Coverage::WholeMap, |radius| {
-                let listed = settings.targets.iter().map(nodes_in_tree).find(|nodes| !nodes.is_empty());
-                let targets = listed.unwrap_or_else(|| current_camera(&settings.node).into_iter().collect());
-                Coverage::near(placement, targets.iter().map(|target| target.get_global_position().glam()), radius)
+                Coverage::near(
+                    placement,
+                    target_positions(&settings.node, settings.targets.each_ref()).into_iter(),
+                    radius,
+                )
             })
         });
     }
