@@ -88,13 +88,15 @@ pub(crate) trait Decoder: Send + Sync {
     /// `input` may stand anywhere in the file.
     fn decode(&self, input: &mut Input, conversion: &Conversion, window: &Window) -> Result<Grid>;
 
-    fn stream(&self) -> Option<Stream> {
+    fn stream(&self) -> Option<&dyn Stream> {
         None
     }
 }
 
-/// Fills in a whole grid from the start of a file, nearly in the order of its rows, with little memory of its own.
-pub(crate) type Stream = fn(&mut Input, &Conversion, &mut Grid) -> Result<()>;
+/// Fills in a whole grid from the start of a file, nearly in the order of its rows.
+pub(crate) trait Stream: Fn(&mut Input, &Conversion, &mut Grid) -> Result<()> + Send + Sync {}
+
+impl<F: Fn(&mut Input, &Conversion, &mut Grid) -> Result<()> + Send + Sync> Stream for F {}
 
 /// The decoder of a format that can only be read from its start.
 struct Whole<F>(F);
@@ -110,10 +112,10 @@ impl<F: Fn(&mut Input, &Conversion) -> Result<Grid> + Send + Sync> Decoder for W
     }
 }
 
-/// The same for a format that needs no more than a few rows at a time.
-struct Streamed(Stream);
+/// The same for a format whose heights come a few rows at a time.
+struct Streamed<F>(F);
 
-impl Decoder for Streamed {
+impl<F: Stream> Decoder for Streamed<F> {
     fn access(&self) -> Access {
         Access::Whole
     }
@@ -124,8 +126,8 @@ impl Decoder for Streamed {
         self.0(input, conversion, &mut grid).map(|()| grid)
     }
 
-    fn stream(&self) -> Option<Stream> {
-        Some(self.0)
+    fn stream(&self) -> Option<&dyn Stream> {
+        Some(&self.0)
     }
 }
 

@@ -10,7 +10,7 @@ use image::codecs::tga::TgaDecoder;
 use image::codecs::webp::WebPDecoder;
 use image::{ImageDecoder, ImageError};
 
-use super::{Context, Header, Input, Values, Whole};
+use super::{Context, Header, Input, Streamed, Values};
 use crate::description::Description;
 use crate::error::{Error, Result};
 use crate::grid::Grid;
@@ -55,14 +55,10 @@ impl Photo {
         let Picture { size, layout, white, .. } = self.start(input)?;
         let size = Grid::check_size(size.x.into(), size.y.into())?;
         layout.check(context.options.encoding)?;
-        let decoder = Whole(move |input: &mut Input, conversion: &Conversion| {
+        let decoder = Streamed(move |input: &mut Input, conversion: &Conversion, grid: &mut Grid| {
             let picture = Some(self.start(input)?).filter(|picture| picture.size == size).ok_or(Error::Changed)?;
             let mut converter = Converter::new(picture.layout, conversion)?;
-            let pixels = picture.into_pixels()?;
-            // Made only now, when the decoder's own buffers are gone.
-            let mut grid = Grid::new(size.x.into(), size.y.into())?;
-            converter.read_rows(&mut pixels.as_slice(), &mut grid)?;
-            Ok(grid)
+            converter.read_rows(&mut picture.into_pixels()?.as_slice(), grid)
         });
         Ok(Header::new(size, Values::Picture { white }, Description::default(), decoder))
     }

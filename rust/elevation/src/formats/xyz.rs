@@ -7,7 +7,7 @@ use csv::{ByteRecord, ReaderBuilder};
 use glam::{DVec2, DVec3};
 
 use super::words::{complain, decoded, number};
-use super::{Context, Header, Input, USUAL_NODATA, Values, Whole};
+use super::{Context, Header, Input, Streamed, USUAL_NODATA, Values, Whole};
 use crate::MAX_SIDE;
 use crate::description::Description;
 use crate::error::{Error, Result};
@@ -166,13 +166,12 @@ impl Axis {
 
 pub(super) fn open(input: &mut Input, dialect: Dialect, context: &Context) -> Result<Header> {
     require_grey(context.options.encoding)?;
-    let [across, up] = find_grid(input, dialect)?;
+    let ([across, up], is_by_rows) = find_grid(input, dialect)?;
     let size = Grid::check_size(across.count, up.count)?;
     let first = DVec2::new(across.low, up.low + up.step * f64::from(size.y - 1));
     let frame = Frame::north_up(first, DVec2::new(across.step, up.step));
     let description = Description { frame: Some(frame), nodata: Some(USUAL_NODATA), ..Description::default() };
-    let decoder = Whole(move |input: &mut Input, conversion: &Conversion| {
-        let mut grid = Grid::new(across.count, up.count)?;
+    let fill = move |input: &mut Input, conversion: &Conversion, grid: &mut Grid| {
         dialect.read(input, |point, line| {
             let (column, row) = across.index(point.x).zip(up.index(point.y)).ok_or(Error::Changed)?;
             let (place, height) = (&mut grid.row_mut(size.y as usize - 1 - row)[column], conversion.height(point.z));
@@ -181,20 +180,29 @@ pub(super) fn open(input: &mut Input, dialect: Dialect, context: &Context) -> Re
             }
             *place = place.max(height);
             Ok(())
-        })?;
-        Ok(grid)
+        })
+    };
+    if is_by_rows {
+        return Ok(Header::new(size, Values::Heights, description, Streamed(fill)));
+    }
+    let decoder = Whole(move |input: &mut Input, conversion: &Conversion| {
+        let mut grid = Grid::new(across.count, up.count)?;
+        fill(input, conversion, &mut grid).map(|()| grid)
     });
     Ok(Header::new(size, Values::Heights, description, decoder))
 }
 
-fn find_grid(input: &mut Input, dialect: Dialect) -> Result<[Axis; 2]> {
+/// Also tells whether the points come row by row.
+fn find_grid(input: &mut Input, dialect: Dialect) -> Result<([Axis; 2], bool)> {
     let scattered = || {
         let cause = "the points are scattered, not on a regular grid; make a grid of them first, as `gdal_grid` does";
         Error::Unrecognised(cause.to_owned())
     };
     let (mut xs, mut ys) = (HashSet::new(), HashSet::new());
     let (mut points, mut in_line, mut previous) = (0.0, 0.0, DVec3::NAN);
+    let mut rows_begun = 0;
     dialect.read(input, |point, _| {
+        rows_begun += u64::from(point.y != previous.y);
         xs.insert(point.x.to_bits());
         ys.insert(point.y.to_bits());
         points += 1.0;
@@ -205,7 +213,8 @@ fn find_grid(input: &mut Input, dialect: Dialect) -> Result<[Axis; 2]> {
     let (across, up) = Axis::through(xs).zip(Axis::through(ys)).ok_or_else(scattered)?;
     // Any rounded coordinates lie on some fine grid, but they neither fill it nor follow its rows.
     let least_share = if in_line >= points / 2.0 { 0.002 } else { 0.25 };
-    if points < least_share * across.count as f64 * up.count as f64 { Err(scattered()) } else { Ok([across, up]) }
+    let is_filled = points >= least_share * across.count as f64 * up.count as f64;
+    is_filled.then_some(([across, up], rows_begun <= up.count)).ok_or_else(scattered)
 }
 
 fn explain(error: csv::Error) -> Error {

@@ -122,7 +122,7 @@ impl Raster {
         Ok(padded.into_heights())
     }
 
-    /// Decodes the large PNG, ASCII and EXR files between two samples now, into a temporary file in `folder` that takes four
+    /// Decodes the large pictures and text files between two samples now, into a temporary file in `folder` that takes four
     /// bytes a sample. They are then read by window, and a PNG or an ASCII grid may have any size.
     ///
     /// `goes_on` hears of the part that is done, from 0 to 1. If it says no, this fails.

@@ -1,4 +1,4 @@
-//! Decodes a raster's large PNG, ASCII and EXR files ahead of time, so that they can be read by window.
+//! Decodes a raster's large pictures and text files ahead of time, so that they can be read by window.
 
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;

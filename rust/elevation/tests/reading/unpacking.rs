@@ -39,16 +39,18 @@ fn unpack(raster: &mut Raster, goes_on: impl Fn(f32) -> bool) -> Result<(), quad
 fn each_streamed_format_is_unpacked_in_one_bands_memory_and_not_read_again() {
     let tiled = exr::image::Encoding::FAST_LOSSLESS;
     let files = [
-        ("a.png", png(false)),
-        ("interlaced.png", png(true)),
-        ("a.asc", write::ascii(SIZE, &heights()).into_bytes()),
-        ("a.exr", write::exr(SIZE, SampleType::F16, tiled, &[("Y", &heights())])),
+        ("a.png", png(false), 0),
+        ("interlaced.png", png(true), 0),
+        ("a.asc", write::ascii(SIZE, &heights()).into_bytes(), 0),
+        ("a.xyz", write::xyz(SIZE.0, &heights()).into_bytes(), 0),
+        ("a.exr", write::exr(SIZE, SampleType::F16, tiled, &[("Y", &heights())]), 0),
+        ("a.pgm", write::pgm(SIZE, 255, &heights()), SIZE.0 * SIZE.1),
     ];
-    for (name, file) in files {
+    for (name, file, pixel_bytes) in files {
         let folder = Folder::default().with(name, file);
         let mut raster = folder.raster(name, &options()).unwrap();
         let peak = allocation_counter::measure(|| unpack(&mut raster, |_| true).unwrap()).bytes_max;
-        assert!(peak < BAND_BYTES * 3 / 4, "{name} took {peak} bytes");
+        assert!(peak < BAND_BYTES * 3 / 4 + pixel_bytes as u64, "{name} took {peak} bytes");
         let bytes_read = folder.bytes_read();
         for (first, step) in [(UVec2::ZERO, 16), (UVec2::new(1920, 1931), 1), (UVec2::new(3, 1000), 1)] {
             let expected =
