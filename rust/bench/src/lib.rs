@@ -1,8 +1,5 @@
 //! What the side-by-side benchmarks in `benches/` share: a clock, a filter and a table.
 
-#[cfg(doctest)]
-mod manual;
-
 use std::hint::black_box;
 use std::time::Instant;
 

@@ -17,6 +17,9 @@
 
 #![allow(dead_code, irrefutable_let_patterns, clippy::all, reason = "it is only compiled, and its form is fixed")]
 
+#[cfg(doctest)]
+mod manual;
+
 /// Each function can still be called with these arguments, for this result.
 #[macro_export]
 macro_rules! functions {

@@ -17,7 +17,6 @@ const CRATES: &[(&str, &str)] = &[
     ("elevation", "quadland-elevation"),
     ("terrain", "quadland-terrain"),
     ("released", "quadland-released"),
-    ("bench", "quadland-bench"),
     ("xtask", "xtask"),
 ];
 

@@ -66,8 +66,8 @@ fn place(Sample { language, line, code }: &Sample, page: &str, project: &Path) -
             Ok(())
         }),
         "rust" => {
-            let doc_tests = files::read(&workspace::path("rust/bench/src/manual.rs"))?;
-            ensure!(doc_tests.contains(&format!("../{page}\"")), "rust/bench/src/manual.rs does not list this page");
+            let doc_tests = files::read(&workspace::path("rust/released/src/manual.rs"))?;
+            ensure!(doc_tests.contains(&format!("../{page}\"")), "rust/released/src/manual.rs does not list this page");
             Ok(())
         }
         "text" => Ok(()),

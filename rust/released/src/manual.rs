@@ -1,4 +1,4 @@
-//! Runs the Rust samples of the manual as doc tests. They live here because this crate sees all the others.
+//! Runs the Rust samples of the manual as doc tests. They live here because this crate sees all that they use.
 
 #[doc = include_str!("../../../docs/collisions.md")]
 struct Collisions;
