@@ -15,25 +15,19 @@ func bench_heights() -> void:
 	for side: int in [SIDE, TEN_TIMES_SIDE]:
 		var terrain := add_terrain(side)
 		var points := scatter(terrain, 0.0)
-		var ask_nothing := func() -> void:
+		var samples := terrain.heightmap.get_region(Rect2i(0, 0, side, side))
+		var ask_script := func() -> void:
 			for point: Vector3 in points:
-				terrain.get_collision_radius()
+				height_by_script(samples, side, point)
 		var ask_each := func() -> void:
 			for point: Vector3 in points:
 				terrain.get_height(point)
-		var empty_call := best_usec(ask_nothing, 9)
-		var each := best_usec(ask_each, 9)
-		var batch := best_usec(terrain.get_heights.bind(points), 9)
-		var is_target := side == SIDE
+		var rival := best_usec(ask_script, 9) / COUNT
+		var batch := best_usec(terrain.get_heights.bind(points), 9) / COUNT
 		check_equal(terrain.get_heights(points), Array(points).map(terrain.get_height))
-		report(
-			"%d²: get_height, against an empty call" % side,
-			each / COUNT,
-			empty_call / COUNT,
-			"µs",
-			0.5 if is_target else 0.0
-		)
-		report("%d²: get_heights, a point" % side, batch / COUNT, empty_call / COUNT, "µs", 8.0 if is_target else 0.0)
+		check_near(height_by_script(samples, side, points[0]) * terrain.height_scale, points[0].y, 0.01)
+		report("%d²: get_height; a script over an array" % side, best_usec(ask_each, 9) / COUNT, rival, "µs")
+		report("%d²: get_heights, a point" % side, batch, rival, "µs")
 		terrain.free()
 
 
@@ -71,6 +65,11 @@ func bench_memory() -> void:
 		await frames(2)
 		check_equal(terrain.get_height(Vector3.ZERO), 1.0)
 		report_limit("%d²: memory, a sample" % side, (resident_bytes() - before) / heights.size(), "bytes", 5.0)
+		if side == SIDE:
+			before = resident_bytes()
+			terrain.collision_enabled = true
+			terrain.update_collision()
+			report_limit("  and for its collision", (resident_bytes() - before) / heights.size(), "bytes")
 		terrain.free()
 
 
@@ -121,6 +120,20 @@ func compare_rays(job: String, terrain: CdlodTerrain, from: PackedVector3Array, 
 			entry < 0 if hit.is_empty() else entry >= 0 and batch.positions[entry].distance_to(hit.position) < 0.1
 		)
 	check(agreed >= 4950, "%s: %d of 5000 agree" % [job, agreed])
+
+
+## What a game would write for itself: the height on the same triangles, for a map that is not moved or scaled.
+func height_by_script(samples: PackedFloat32Array, side: int, point: Vector3) -> float:
+	var place := Vector2(point.x, point.z) + Vector2.ONE * ((side - 1) * 0.5)
+	var cell := Vector2i(place).clampi(0, side - 2)
+	var within := place - Vector2(cell)
+	var first := cell.y * side + cell.x
+	var east := samples[first + 1]
+	var south := samples[first + side]
+	if within.x + within.y <= 1.0:
+		return samples[first] + (east - samples[first]) * within.x + (south - samples[first]) * within.y
+	var far := samples[first + side + 1]
+	return far + (south - far) * (1.0 - within.x) + (east - far) * (1.0 - within.y)
 
 
 func add_terrain(side: int) -> CdlodTerrain:

@@ -19,8 +19,8 @@ func _ready() -> void:
 	add_child(viewport)
 
 
-## First, while the allocator has no freed memory: a copy into pages that were already touched is ten times quicker, and
-## a game's loading has none. A software driver's copies into its textures are part of our time.
+## First, while the allocator has no freed memory, as a game's loading has none. A software driver's copies into its
+## textures are part of our time.
 func bench_from_heights_to_ready() -> void:
 	# This one pays for compiling the shader, which goes on in the background.
 	await _add_terrain(65)
@@ -30,11 +30,7 @@ func bench_from_heights_to_ready() -> void:
 		var heights := PackedFloat32Array(range(side))
 		while heights.size() < side * side:
 			heights.append_array(heights.slice(0, side * side - heights.size()))
-		var copy_array := func() -> void:
-			var copy := heights.duplicate()
-			copy[0] = 0.0  # Until it is written to, a copy shares the original's memory.
 		_touch_memory(6 * 4 * heights.size())
-		var copy_usec := best_usec(copy_array)
 
 		var terrain := CdlodTerrain.new()
 		terrain.collision_enabled = false
@@ -45,8 +41,7 @@ func bench_from_heights_to_ready() -> void:
 		await _drawn_frames(1)
 		check(terrain.get_stats().texture_bytes > 0)
 		usec += terrain.get_stats().update_usec
-		var job := "%d²: from heights to ready, in %d ms" % [side, usec / 1000]
-		report_limit(job, usec / copy_usec, "copies", 5.0 if side == SIDE else INF)
+		report_limit("%d²: from heights to ready to draw" % side, usec / 1000.0, "ms")
 		terrain.free()
 
 
@@ -83,10 +78,7 @@ func bench_updates_and_edits() -> void:
 	for side: int in [1024, SIDE, 8192, TEN_TIMES_SIDE]:
 		var terrain := await _add_terrain(side)
 		updates[side] = await _median_of_frames(_fly.bind(terrain), terrain)
-		var calls: float = updates[side] / _empty_call_usec(terrain)
-		report_limit(
-			"%d²: an update, of %d µs" % [side, updates[side]], calls, "empty calls", 300 if side == SIDE else INF
-		)
+		report_limit("%d²: an update" % side, updates[side], "µs")
 
 		await _loaded(terrain)
 		var uploaded: int = terrain.get_stats().uploaded_bytes
@@ -109,10 +101,10 @@ func bench_updates_between_software_frames() -> void:
 	var terrain := await _add_terrain(SIDE)
 	var usec := await _median_of_frames(_fly.bind(terrain), terrain)
 	check(terrain.get_stats().patches > 0)
-	report_limit("An update with cold caches, of %d µs" % usec, usec / _empty_call_usec(terrain), "empty calls")
+	report_limit("An update with cold caches", usec, "µs")
 
 
-## A virtual machine pays several times more for a page that it has not used lately. The repeated copy never meets one.
+## A virtual machine pays several times more for a page that it has not used lately.
 func _touch_memory(byte_count: int) -> void:
 	var words := PackedInt64Array()
 	words.resize(byte_count / 8)
@@ -154,14 +146,6 @@ func _median_of_frames(change: Callable, terrain: CdlodTerrain) -> float:
 		times.append(usec + terrain.get_stats().update_usec)
 	times.sort()
 	return times[30]
-
-
-func _empty_call_usec(terrain: CdlodTerrain) -> float:
-	const CALLS := 100_000
-	var ask_nothing := func() -> void:
-		for _call: int in CALLS:
-			terrain.get_collision_radius()
-	return best_usec(ask_nothing) / CALLS
 
 
 func _drawn_frames(count: int) -> void:

@@ -78,10 +78,15 @@ func bench_raycast() -> void:
 		var directions := origins.map(func(origin): return _anywhere(axes) - origin)
 		var cast := _cast_rays.bind(tree, origins, directions)
 		var loop := _loop_over_rays.bind(tree, origins, directions)
-		var ours := best_usec(cast, 20) / RAYS
+		var first_loop := best_usec(loop, 1)
+		var ours := INF
+		var rival := INF
+		for _turn in 30:
+			ours = minf(ours, best_usec(cast, 2))
+			rival = minf(rival, best_usec(loop, 2))
 		var job: String = tree.get_class() + ": raycast; a loop"
-		report(job + ", which makes its cells", ours, best_usec(loop, 1) / RAYS, "µs", 30)
-		report(job + ", over cells already made", ours, best_usec(loop) / RAYS, "µs", 30)
+		report(job + ", which makes its cells", ours / RAYS, first_loop / RAYS, "µs", 30)
+		report(job + ", over cells already made", ours / RAYS, rival / RAYS, "µs", 30)
 		check(cast.call() == loop.call())
 
 
