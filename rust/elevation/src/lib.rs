@@ -30,6 +30,7 @@ mod grid;
 mod options;
 mod pixels;
 mod place;
+mod prj;
 mod raster;
 mod sample;
 mod scratch;

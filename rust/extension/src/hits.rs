@@ -8,7 +8,7 @@ use crate::convert::packed_from;
 use crate::ffi::{AnyThread, Attachment, quick_getters};
 
 macro_rules! ray_results {
-    ($Hit:ident, $Funcs:ident, $Batch:ident, $Vector:ident, $PackedVectors:ident) => {
+    ($Hit:ident, $Batch:ident, $Vector:ident, $PackedVectors:ident) => {
         /// Where a ray, or a swept ball, meets an object.
         ///
         /// Ray queries return it. It is a read-only copy, so it may be kept after the object has moved or gone.
@@ -65,7 +65,7 @@ macro_rules! ray_results {
         }
 
         quick_getters! {
-            $Hit, $Funcs,
+            $Hit,
             fn get_id(base) -> i64 { $Hit::read(base, |hit| hit.id) }
             fn get_data(base) -> Variant { $Hit::read(base, |hit| hit.data.0.clone()) }
             fn get_distance(base) -> f64 { $Hit::read(base, |hit| hit.distance) }
@@ -122,8 +122,8 @@ macro_rules! ray_results {
     };
 }
 
-ray_results!(RayHit2D, __godot_RayHit2D_Funcs, RayBatch2D, Vector2, PackedVector2Array);
-ray_results!(RayHit3D, __godot_RayHit3D_Funcs, RayBatch3D, Vector3, PackedVector3Array);
+ray_results!(RayHit2D, RayBatch2D, Vector2, PackedVector2Array);
+ray_results!(RayHit3D, RayBatch3D, Vector3, PackedVector3Array);
 
 /// The properties of a [`RayHit2D`] or a [`RayHit3D`].
 pub struct Hit<Vector, Data = Variant> {

@@ -2,6 +2,7 @@
 
 mod convert;
 mod display;
+mod edited;
 mod editor;
 mod error;
 mod executor;

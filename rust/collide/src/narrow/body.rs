@@ -2,7 +2,8 @@
 
 use glam::DVec3;
 
-use super::proxy::{Core, Proxy};
+use super::core::Core;
+use super::proxy::Proxy;
 use super::{Clearance, Convex, RoundedBox, Shape, skin};
 use crate::Vector;
 

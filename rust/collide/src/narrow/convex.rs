@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use glam::{DMat3, DVec3, Mat3};
 
+use super::core::Core;
 use super::hull::{Hull, MAX_POINTS};
-use super::proxy::{Core, Proxy};
+use super::proxy::Proxy;
 use crate::error::{check_point, check_points, check_radius};
 use crate::{Error, Shape, Vector};
 

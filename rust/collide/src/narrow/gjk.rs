@@ -4,7 +4,7 @@
 
 use glam::DVec3;
 
-use super::proxy::Core;
+use super::core::Core;
 
 /// Each step comes nearer, and even two hulls of 64 points seldom take 15.
 const MAX_STEPS: usize = 64;

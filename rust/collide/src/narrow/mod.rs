@@ -5,6 +5,7 @@
 
 mod body;
 mod convex;
+mod core;
 mod gjk;
 mod hull;
 mod line;

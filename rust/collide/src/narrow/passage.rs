@@ -4,9 +4,10 @@ use std::hint::select_unpredictable;
 
 use glam::DVec3;
 
+use super::core::Core;
 use super::gjk;
 use super::line::Span;
-use super::proxy::{Core, Proxy};
+use super::proxy::Proxy;
 use super::{Clearance, Contact, Line, RoundedBox};
 
 /// A graze takes the most steps: each closes three quarters of the gap.

@@ -10,7 +10,8 @@ use crate::description::{Description, parse_number, rescale};
 use crate::error::{Error, Result};
 use crate::files::extension;
 use crate::pixels::require_grey;
-use crate::place::{Frame, System, epsg, length_named, prj};
+use crate::place::{Frame, System, epsg, length_named};
+use crate::prj;
 use crate::sample::{ByteOrder, SampleType};
 use crate::sidecars;
 

@@ -2,6 +2,7 @@
 
 mod archive;
 mod ascii;
+mod beside;
 mod detect;
 mod dted;
 mod exr;
@@ -29,7 +30,7 @@ use crate::options::Options;
 use crate::pixels::Conversion;
 use crate::sample::SampleType;
 use crate::window::Window;
-use crate::{MAX_RASTER_SIDE, Source, sidecars};
+use crate::{MAX_RASTER_SIDE, Source};
 
 /// What the readers read from. One concrete type keeps the codecs from being compiled once for each caller.
 pub(crate) type Input<'a> = BufReader<&'a mut dyn Source>;
@@ -193,7 +194,7 @@ pub(crate) fn open(input: &mut Input, context: &mut Context) -> Result<Header> {
 
 fn open_bare(input: &mut Input, start: &Start, context: &mut Context) -> Result<Header> {
     let mut header = detect::open(input, start, context)?;
-    sidecars::consult(&mut header, context)?;
+    beside::consult(&mut header, context)?;
     Ok(header)
 }
 

@@ -3,7 +3,6 @@
 pub(crate) mod epsg;
 mod frame;
 mod location;
-pub(crate) mod prj;
 mod projection;
 mod system;
 

@@ -5,7 +5,8 @@ use roxmltree::{Document, Node};
 
 use crate::description::{Description, rescale};
 use crate::error::{Error, Result};
-use crate::place::{Frame, length_named, prj};
+use crate::place::{Frame, length_named};
+use crate::prj;
 
 /// Far deeper than GDAL goes. The parser goes one call deeper for each level, and must not run out of stack.
 const DEEPEST: usize = 64;

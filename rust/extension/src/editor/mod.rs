@@ -1,7 +1,7 @@
 //! What the addon adds to the editor. In a game none of it runs.
 
 mod history;
-pub mod import_progress;
+mod import;
 mod inspector;
 mod join_dialog;
 mod join_form;
@@ -16,11 +16,8 @@ mod words;
 
 use godot::classes::{EditorInterface, EditorPlugin, IEditorPlugin};
 use godot::prelude::*;
+use import::CdlodHeightmapImporter;
 use join_dialog::CdlodJoinDialog;
-pub use unsaved::note_edit;
-
-use crate::heightmap::dependencies;
-use crate::heightmap::importer::CdlodHeightmapImporter;
 
 const JOIN_ITEM: &str = "Join Heightmaps...";
 
@@ -39,7 +36,7 @@ impl CdlodHeightmapPlugin {
     /// It takes no `self`, as the editor runs on during an import and may call the plugin.
     #[func]
     fn after_scan(_has_changes: bool) {
-        dependencies::reimport_changed();
+        import::reimport_changed();
     }
 
     /// A reimport would replace a script's edits.

@@ -16,9 +16,6 @@ use crate::heightmap::{CdlodHeightmap, paged};
 use crate::terrain::CdlodTerrain;
 use crate::terrain::registry::resource_of;
 
-/// The maps and scatters that have been edited since [`settle`].
-static EDITED: Mutex<BTreeSet<InstanceId>> = Mutex::new(BTreeSet::new());
-
 /// The resource files that hold an edited map.
 static UNSAVED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
 
@@ -32,15 +29,9 @@ enum Home {
     Source(String),
 }
 
-pub fn note_edit(map_or_scatter: InstanceId) {
-    if godot::init::is_editor_hint() {
-        lock(&EDITED).insert(map_or_scatter);
-    }
-}
-
 /// Finds a home for each edit, or warns that it has none. That waits until the script that made it has returned.
 pub fn settle() {
-    let edited = std::mem::take(&mut *lock(&EDITED));
+    let edited = crate::edited::take();
     if edited.iter().filter_map(|&id| Gd::<Node>::try_from_instance_id(id).ok()).any(|scatter| scene::saves(&scatter)) {
         EditorInterface::singleton().mark_scene_as_unsaved();
     }

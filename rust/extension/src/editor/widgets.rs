@@ -5,7 +5,7 @@ use godot::classes::editor_file_dialog::{Access, FileMode};
 use godot::classes::{Button, ConfirmationDialog, Control, EditorFileDialog, HBoxContainer, Label};
 use godot::prelude::*;
 
-use crate::heightmap::importer;
+use super::import;
 
 pub fn row(controls: &[Gd<Control>]) -> Gd<HBoxContainer> {
     let mut row = HBoxContainer::new_alloc();
@@ -37,6 +37,6 @@ pub fn file_chooser(mode: FileMode, access: Access, filter: &str) -> Gd<Confirma
 
 /// A [`file_chooser`]'s filter for every file that a map can be read from, and those with `other_endings`.
 pub fn elevation_filter(other_endings: &[&str]) -> String {
-    let endings = [&importer::EXTENSIONS.concat(), &["zip", "gz"][..], other_endings].concat();
+    let endings = [&import::EXTENSIONS.concat(), &["zip", "gz"][..], other_endings].concat();
     format!("*.{};Elevation files", endings.join(",*."))
 }

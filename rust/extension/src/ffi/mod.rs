@@ -21,5 +21,5 @@ pub use help::write_help_if_asked;
 pub use loading::{by_name, check_methods_called_by_name};
 pub use reference::SendReference;
 pub use registration::{Getter, register_enum, register_getter};
-pub(crate) use registration::{on_registration, quick_getters};
+pub(crate) use registration::{accessor_names, on_registration, quick_getters};
 pub use script::{Condition, SharedCallable, Virtual};

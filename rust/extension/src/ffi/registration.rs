@@ -19,11 +19,25 @@ macro_rules! on_registration {
 }
 pub(crate) use on_registration;
 
-/// Declares getters for `#[var(get = ...)]` that scripts call in their innermost loops: see [`register_getter`].
+/// Has the engine call other methods for some accessors of a class's `#[var]`s: `stand_in => real`.
 ///
-/// `$Funcs` is the struct in which gdext looks up the engine's name for an accessor.
+/// gdext wants a getter to take `&self` and a setter `&mut self`, each with the property's own type. It checks that of the
+/// stand-in, which is never called, and looks up the engine's name for it in a table that this adds to.
+macro_rules! accessor_names {
+    ($Class:ident, $($stand_in:ident => $real:ident),+) => {
+        pastey::paste! {
+            #[allow(non_upper_case_globals, reason = "gdext looks it up by the accessor's name")]
+            impl [<__godot_ $Class _Funcs>] {
+                $(const $stand_in: &'static str = stringify!($real);)+
+            }
+        }
+    };
+}
+pub(crate) use accessor_names;
+
+/// Declares getters for `#[var(get = ...)]` that scripts call in their innermost loops: see [`register_getter`].
 macro_rules! quick_getters {
-    ($Class:ident, $Funcs:ident, $(fn $name:ident($base:ident) -> $Value:ty $body:block)+) => {$(
+    ($Class:ident, $(fn $name:ident($base:ident) -> $Value:ty $body:block)+) => {$(
         const _: () = {
             use $crate::ffi::{Getter, on_registration, register_getter};
 
@@ -36,13 +50,9 @@ macro_rules! quick_getters {
                 fn get($base: &Base<RefCounted>) -> $Value $body
             }
 
-            on_registration!($Class, || register_getter::<Quick>($Funcs::$name));
+            on_registration!($Class, || register_getter::<Quick>(stringify!($name)));
 
-            // For an accessor that is not a `#[func]`, `#[var]` wants a name and a function to check.
-            #[allow(non_upper_case_globals, reason = "gdext looks it up by the accessor's name")]
-            impl $Funcs {
-                const $name: &'static str = stringify!($name);
-            }
+            $crate::ffi::accessor_names!($Class, $name => $name);
 
             impl $Class {
                 fn $name(&self) -> $Value {

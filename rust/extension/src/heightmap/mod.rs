@@ -1,14 +1,13 @@
 //! The heightmap resource.
 
-pub mod dependencies;
 mod edits;
 mod export;
-mod files;
+pub mod files;
 mod generator;
-pub mod importer;
+mod loader;
 pub mod loading;
 mod making;
-mod options;
+pub mod options;
 pub mod paged;
 mod picture;
 mod recipe;
@@ -22,7 +21,7 @@ use glam::UVec2;
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
-pub use paged::{add_loader, remove_loader};
+pub use loader::{add_loader, remove_loader};
 pub use picture::format_of;
 use quadland_cdlod::SampleRect;
 use quadland_terrain::source::View;
@@ -32,7 +31,7 @@ use storage::Decoded;
 
 use crate::convert::{ToEngine, ToGlam};
 use crate::error::{Checked, attempt, require};
-use crate::ffi::by_name;
+use crate::ffi::{accessor_names, by_name};
 use crate::job::CdlodJob;
 
 /// The greatest budget, in MiB: a tebibyte.
@@ -240,7 +239,7 @@ impl CdlodHeightmap {
     /// caller must hold neither a lock nor a binding.
     pub fn announce_edit(mut this: Gd<Self>) {
         if godot::init::is_main_thread() {
-            crate::editor::note_edit(this.instance_id());
+            crate::edited::note(this.instance_id());
             Self::emit_signals(this);
         } else if !this.bind().has_unannounced_edits.swap(true, Ordering::AcqRel) {
             this.call_deferred("_announce_edits", &[]);
@@ -317,14 +316,8 @@ impl CdlodHeightmap {
     fn data_setter(&mut self, _: VarDictionary) {}
 }
 
-// gdext wants a setter to take `&mut self`, which loses the calls that other threads make meanwhile. So it checks the
-// type of each `_setter`, and these entries in its table of names have the engine call the real ones instead.
-#[allow(non_upper_case_globals, reason = "gdext looks it up by the accessor's name")]
-impl __godot_CdlodHeightmap_Funcs {
-    const cell_size_setter: &str = "set_cell_size";
-    const budget_setter: &str = "set_memory_budget";
-    const data_setter: &str = "_set_data";
-}
+// A setter that took `&mut self` would lose the calls that other threads make meanwhile.
+accessor_names!(CdlodHeightmap, cell_size_setter => set_cell_size, budget_setter => set_memory_budget, data_setter => _set_data);
 
 /// The bytes of the budget `name`.
 pub fn budget_bytes(name: &str, mebibytes: i64) -> Checked<u64> {

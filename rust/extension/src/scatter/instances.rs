@@ -10,7 +10,7 @@ use quadland_terrain::scatter::{Edits, Field, Instance};
 use super::CdlodScatter;
 use super::checks::check_within;
 use crate::convert::{ToEngine, ToGlam, packed_from};
-use crate::editor::note_edit;
+use crate::edited;
 use crate::error::{Checked, attempt, require};
 
 const MOST_REMEMBERED: usize = 1 << 16;
@@ -105,7 +105,7 @@ impl CdlodScatter {
     /// Puts the edits from [method get_edits] in place of the present ones. Bytes that are damaged are refused.
     #[func]
     fn apply_edits(&mut self, bytes: PackedByteArray) -> bool {
-        self.read_edits(&bytes).inspect(|()| note_edit(self.base().instance_id())).is_some()
+        self.read_edits(&bytes).inspect(|()| edited::note(self.base().instance_id())).is_some()
     }
 }
 
@@ -129,7 +129,7 @@ impl CdlodScatter {
 
     /// Drop every field first, or the edits are copied.
     fn edit<T>(mut this: Gd<Self>, change: impl FnOnce(&mut Edits) -> T) -> T {
-        note_edit(this.instance_id());
+        edited::note(this.instance_id());
         change(Arc::make_mut(&mut this.bind_mut().edits))
     }
 }

@@ -514,9 +514,5 @@ impl CdlodTerrain {
     }
 }
 
-// Workers read `heightmap`, and gdext can panic if a frame finds the node bound by one. It wants a getter to take `&self`, so
-// it checks the type of `heightmap_getter`, and this entry in its table of names has the engine call `get_heightmap`.
-#[allow(non_upper_case_globals, reason = "gdext looks it up by the accessor's name")]
-impl __godot_CdlodTerrain_Funcs {
-    const heightmap_getter: &str = "get_heightmap";
-}
+// Workers read `heightmap`, and gdext can panic if a frame finds the node bound by one.
+crate::ffi::accessor_names!(CdlodTerrain, heightmap_getter => get_heightmap);

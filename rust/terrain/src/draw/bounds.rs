@@ -5,7 +5,7 @@ use glam::UVec2;
 use quadland_cdlod::internal::{Bounds, BoundsTree, Ground};
 use quadland_cdlod::{HeightRange, SampleRect};
 
-use super::residency::Resident;
+use super::tile::Resident;
 use crate::{PAGE_SIDE, PageKey, Snapshot};
 
 /// For a caller that may wait for pages.

@@ -1,38 +1,10 @@
 //! The patches of one frame: chosen, culled, and listed for the vertex shader.
 
 use quadland_cdlod::internal::Bounds;
-use quadland_cdlod::{Camera, Cdlod, Frustum, HeightRange, Patch, SampleRect};
+use quadland_cdlod::{HeightRange, Patch, SampleRect};
 
 use super::shadows::{ShadowBatch, Shadows};
-
-/// All that decides the patches, apart from the heights.
-#[derive(Clone, PartialEq)]
-pub struct View {
-    /// The tree of squares.
-    pub cdlod: Cdlod,
-    /// The viewers.
-    pub camera: Camera,
-    /// A patch is seen if any of these sees it, or if there are none.
-    pub frusta: Vec<Frustum>,
-}
-
-impl View {
-    #[inline]
-    fn sees(&self, patch: &Patch, heights: HeightRange) -> bool {
-        self.frusta.iter().any(|frustum| frustum.may_see_at(patch, heights, self.camera.anchor()))
-    }
-
-    fn heights_of(&self, patch: &Patch, bounds: &dyn Bounds) -> HeightRange {
-        bounds.square_range(patch.origin, self.cdlod.config().patch_size << patch.level)
-    }
-}
-
-/// A patch as `_cdlod_patch` in the shader reads it: its first column with its level in the top byte, and its first row.
-pub(super) type Entry = [u32; 2];
-
-pub(super) fn entry_of(patch: &Patch) -> Entry {
-    [patch.origin.x | patch.level << 24, patch.origin.y]
-}
+use super::view::{Entry, View, entry_of};
 
 /// The patches for the last view.
 #[derive(Default)]

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::bounds::ResidentBounds;
 use super::marks::{self, MarkLayers, MarkUploads};
 use super::page_table::Row;
-use super::tile::{Summary, Tile};
+use super::tile::{Resident, Tile};
 use super::wishes::Wishes;
 use super::{Needs, PageTable, Pictures, Texels, TextureLayout, TextureLimits, View};
 use crate::{Executor, PageKey, Snapshot, Version, lock};
@@ -30,14 +30,6 @@ const MENDING_FRAMES: u32 = 8;
 
 /// Where a worker leaves a page. Dropping it calls the work off.
 type Delivery<T> = Arc<Mutex<Option<Tile<T>>>>;
-
-pub(super) struct Resident {
-    layer: u32,
-    easing: u32,
-    /// The last round of wishes that named it.
-    wished: u64,
-    pub summary: Summary,
-}
 
 /// What the GPU must be sent.
 pub struct Uploads<T> {

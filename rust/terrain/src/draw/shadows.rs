@@ -4,8 +4,7 @@ use foldhash::HashMap;
 use glam::{UVec2, Vec2};
 use quadland_cdlod::{HeightRange, Patch};
 
-use super::View;
-use super::plan::{Entry, entry_of};
+use super::view::{Entry, View, entry_of};
 
 /// The blocks between a viewer and the end of a level's range, at most. More would cost more draws than they save.
 const BLOCKS_IN_RANGE: f32 = 3.0;

@@ -42,6 +42,15 @@ pub(super) struct Summary {
     pub tree: Option<BoundsTree>,
 }
 
+/// A page that the GPU has.
+pub(super) struct Resident {
+    pub layer: u32,
+    pub easing: u32,
+    /// The last round of wishes that named it.
+    pub wished: u64,
+    pub summary: Summary,
+}
+
 pub(super) struct Tile<T> {
     pub pictures: Pictures<T>,
     pub marks: [Option<T>; 2],

@@ -8,25 +8,13 @@ mod dab;
 mod path;
 mod stamp;
 
-use glam::UVec2;
-use quadland_cdlod::SampleRect;
-
 #[cfg(doc)]
 use crate::Patch;
 pub use dab::{Action, Dab, Profile};
 pub use path::Road;
 pub use stamp::{Stamp, StampMode};
 
-use crate::PAGE_SIDE;
-use crate::store::BLOCK_SIDE;
-
-/// Cuts a rectangle into pieces that stay in the processor's cache, along the borders of blocks.
-pub(crate) fn tiles(rect: SampleRect) -> impl Iterator<Item = SampleRect> {
-    let (first, side) = (rect.start / BLOCK_SIDE * BLOCK_SIDE, UVec2::splat(PAGE_SIDE));
-    let count = if rect.is_empty() { UVec2::ZERO } else { (rect.end - first + side - 1) / side };
-    let indices = SampleRect::new(UVec2::ZERO, count).samples();
-    indices.map(move |index| SampleRect::new(first + index * side, side).intersection(rect))
-}
+use crate::store::tiles;
 
 /// 0 up to 0, 1 from 1, and smooth between.
 #[inline]

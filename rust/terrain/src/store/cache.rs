@@ -10,8 +10,8 @@ use quadland_cdlod::Heightfield;
 use quick_cache::sync::{Cache, DefaultLifecycle};
 use quick_cache::{OptionsBuilder, Weighter};
 
+use super::source::Heights;
 use crate::PageKey;
-use crate::source::Heights;
 
 /// How many times a few samples of a page are worked out on their own before the whole page is.
 const MISSES_BEFORE_FETCH: u8 = 32;

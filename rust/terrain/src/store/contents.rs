@@ -11,10 +11,10 @@ use quadland_elevation::Location;
 use super::fetched::FetchedPages;
 use super::journal::Journal;
 use super::snapshot::Pages;
+use super::source::Source;
 use super::whole::WholePages;
 use super::{DEFAULT_BUDGET, Edits, Patch, Snapshot};
 use crate::lattice::cut;
-use crate::source::Source;
 use crate::{Error, PageKey, Pyramid};
 
 impl Snapshot {

@@ -9,10 +9,10 @@ use super::cache::PageCache;
 use super::journal::{Effect, Journal, Stamps};
 use super::sheet::Sheet;
 use super::shelf::Shelf;
+use super::source::{Heights, Nature, Source};
 use super::whole::write_share;
 use super::{Edits, PageRef, Patch, joined};
 use crate::lattice::{cut, paste};
-use crate::source::{Heights, Nature, Source};
 use crate::{Lattice, PAGE_SIDE, PageKey, Pyramid};
 
 /// The most samples that are worth working out without the rest of their page.

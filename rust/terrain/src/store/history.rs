@@ -7,9 +7,9 @@ use quadland_cdlod::SampleRect;
 use twox_hash::XxHash3_64;
 
 use super::patch::Addressee;
+use super::source::assemble;
 use super::{Channel, Patch, Snapshot};
 use crate::error::require;
-use crate::source::assemble;
 use crate::{Error, Lattice, PageKey};
 
 #[derive(Clone, Default)]

@@ -12,9 +12,11 @@ mod history;
 mod journal;
 mod patch;
 mod ranges;
+mod roughness;
 mod sheet;
 mod shelf;
 mod snapshot;
+mod source;
 mod whole;
 mod writing;
 
@@ -30,13 +32,14 @@ pub use journal::{Change, Version};
 pub use patch::Patch;
 use quadland_cdlod::Heightfield;
 pub(crate) use ranges::joined;
-pub(crate) use sheet::{BLOCK_SIDE, blocks_under, samples_of};
+pub(crate) use sheet::{BLOCK_SIDE, blocks_under, samples_of, tiles};
 use snapshot::Pages;
 pub use snapshot::{PageRef, Snapshot};
+pub(crate) use source::{Formula, Source, assemble};
+pub use source::{Heights, Nature};
 
 use crate::Error;
 use crate::error::require;
-use crate::source::Source;
 
 /// The bytes that a new map may spend on pages that can be fetched again.
 pub const DEFAULT_BUDGET: u64 = 256 << 20;

@@ -277,3 +277,11 @@ pub(crate) fn blocks_under(rect: SampleRect) -> SampleRect {
 pub(crate) fn samples_of(block: UVec2) -> SampleRect {
     SampleRect::new(block * BLOCK_SIDE, UVec2::splat(BLOCK_SIDE))
 }
+
+/// Cuts a rectangle into pieces that stay in the processor's cache, along the borders of blocks.
+pub(crate) fn tiles(rect: SampleRect) -> impl Iterator<Item = SampleRect> {
+    let (first, side) = (rect.start / BLOCK_SIDE * BLOCK_SIDE, UVec2::splat(PAGE_SIDE));
+    let count = if rect.is_empty() { UVec2::ZERO } else { (rect.end - first + side - 1) / side };
+    let indices = SampleRect::new(UVec2::ZERO, count).samples();
+    indices.map(move |index| SampleRect::new(first + index * side, side).intersection(rect))
+}

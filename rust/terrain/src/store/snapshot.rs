@@ -11,10 +11,10 @@ use quadland_elevation::Location;
 use super::fetched::FetchedPages;
 use super::history::History;
 use super::journal::{Effect, Journal};
+use super::roughness::Roughness;
+use super::source::{Heights, Nature};
 use super::whole::WholePages;
 use super::{Change, Edits, Patch, Version};
-use crate::draw::Roughness;
-use crate::source::{Heights, Nature};
 use crate::{Error, Lattice, PAGE_SIDE, PageKey, Pyramid};
 
 /// How far a ray reaches over ground of which only the stated range is known.

@@ -58,7 +58,7 @@ impl Snapshot {
         self.check_write(rect, heights)?;
         let mut patch = Patch::default();
         let is_opened = |sample| heights[index_in(rect, sample)].is_nan();
-        for tile in crate::edit::tiles(rect).filter(|tile| tile.samples().any(is_opened)) {
+        for tile in super::tiles(rect).filter(|tile| tile.samples().any(is_opened)) {
             let ground = self.words(Channel::Height, tile);
             patch[Channel::Buried].write(tile, |sample| {
                 Some(ground[index_in(tile, sample)] ^ Channel::HOLE).filter(|&buried| buried != 0 && is_opened(sample))

@@ -7,7 +7,8 @@ use glam::UVec2;
 use tiff::decoder::ChunkType;
 use tiff::tags::Tag;
 
-use super::codec::{Compression, Predictor, Shape};
+use super::codec::{Compression, Predictor};
+use super::shape::Shape;
 use super::{Input, Tags};
 use crate::error::{Error, Result};
 use crate::formats::flat::Picker;

@@ -1,27 +1,23 @@
 //! TIFF's compressions and predictors, as streams.
 
-use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::io::{self, BufRead, Cursor, Read};
 
 use flate2::bufread::ZlibDecoder;
-use glam::UVec2;
 use lzma_rust2::XzReader;
 use tiff::tags::Tag;
 use weezl::decode::Configuration;
 use weezl::{BitOrder, LzwStatus};
 
+use super::shape::Shape;
 use super::{Tags, explain, lerc};
 use crate::error::{Error, Result};
 use crate::formats::photo::Photo;
-use crate::pixels::Layout;
-use crate::sample::{ByteOrder, SampleType};
+use crate::sample::ByteOrder;
 
 const LERC_PARAMETERS: u16 = 50674;
 
 /// Twice what the strongest LZMA preset needs.
 const MOST_LZMA_KIB: u32 = 128 << 10;
-
-/// The limit on a chunk that cannot be streamed.
-const MOST_CHUNK_BYTES: u64 = 256 << 20;
 
 pub(super) enum Compression {
     None,
@@ -35,13 +31,6 @@ pub(super) enum Compression {
     /// With the tables that all chunks share, as a JPEG file of their own.
     Jpeg(Vec<u8>),
     WebP,
-}
-
-/// What a chunk holds. The last strip may have fewer rows.
-#[derive(Clone, Copy)]
-pub(super) struct Shape {
-    pub size: UVec2,
-    pub layout: Layout,
 }
 
 impl Compression {
@@ -108,40 +97,6 @@ impl Compression {
                 Box::new(Cursor::new(shape.decode_photo(Photo::Jpeg, file)?))
             }
         })
-    }
-}
-
-impl Shape {
-    /// Refuses a picture that would not fit the chunk, before it is decoded.
-    pub fn check(self, size: UVec2) -> Result<()> {
-        let fits = size.x == self.size.x && size.y <= self.size.y;
-        if fits { Ok(()) } else { Err(Error::damaged("a strip or tile is not of the size that the header says")) }
-    }
-
-    fn read_packed(self, packed: &mut dyn Read) -> Result<Vec<u8>> {
-        let bytes = self.size.as_u64vec2().element_product().saturating_mul(self.layout.pixel_bytes() as u64);
-        if bytes > MOST_CHUNK_BYTES {
-            let form = format!("a LERC, JPEG or WebP TIFF whose strips or tiles take over {MOST_CHUNK_BYTES} bytes");
-            return Err(Error::Unsupported(form));
-        }
-        let mut file = Vec::new();
-        packed.take(2 * bytes + (1 << 20)).read_to_end(&mut file)?;
-        Ok(file)
-    }
-
-    fn decode_photo(self, format: Photo, file: Vec<u8>) -> Result<Vec<u8>> {
-        if self.layout.sample_type != SampleType::U8 {
-            return Err(Error::Unsupported("a JPEG or WebP TIFF of more than 8 bits".to_owned()));
-        }
-        let mut source = Cursor::new(file);
-        let mut input = BufReader::new(&mut source as _);
-        let picture = format.start(&mut input)?;
-        self.check(picture.size)?;
-        // WebP drops an alpha band that is all opaque.
-        let bands = picture.layout.bands;
-        let padded = |pixel: &[u8]| std::array::from_fn::<u8, 4, _>(|band| *pixel.get(band).unwrap_or(&u8::MAX));
-        let pixels = picture.into_pixels()?;
-        Ok(pixels.chunks_exact(bands).flat_map(|pixel| padded(pixel).into_iter().take(self.layout.bands)).collect())
     }
 }
 

@@ -5,7 +5,8 @@ use tiff::tags::Tag;
 use super::Tags;
 use crate::description::Description;
 use crate::error::Result;
-use crate::place::{System, epsg, prj};
+use crate::place::{System, epsg};
+use crate::prj;
 
 const DOUBLE_PARAMS: u64 = 34736;
 pub const GDAL_METADATA: u16 = 42112;

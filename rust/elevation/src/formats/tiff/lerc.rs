@@ -3,7 +3,7 @@
 use glam::UVec2;
 use lerc::SampleData;
 
-use super::codec::Shape;
+use super::shape::Shape;
 use crate::error::{Error, Result};
 use crate::sample::{ByteOrder, SampleType};
 

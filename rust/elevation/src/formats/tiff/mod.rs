@@ -8,6 +8,7 @@ mod codec;
 mod geo;
 pub(crate) mod keys;
 mod lerc;
+mod shape;
 
 use std::io::{BufReader, Cursor};
 

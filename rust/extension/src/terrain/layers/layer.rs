@@ -72,10 +72,7 @@ macro_rules! layer_class {
             $(fn $stand_in(&mut self, _: $type) {})*
         }
 
-        #[allow(non_upper_case_globals, reason = "gdext looks it up by the accessor's name")]
-        impl __godot_CdlodLayer_Funcs {
-            $(const $stand_in: &str = stringify!($set);)*
-        }
+        crate::ffi::accessor_names!(CdlodLayer, $($stand_in => $set),*);
     };
 }
 

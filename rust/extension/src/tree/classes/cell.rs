@@ -1,10 +1,8 @@
 //! `QuadTreeQuadrant` and `OcTreeOctant`.
 
 /// Declares a cell class. It must gain no member: a user's subclass with one of the same name would stop parsing.
-///
-/// `$Funcs` is the struct in which gdext looks up the engine's name for a property's getter and setter.
 macro_rules! cell_class {
-    ($(#[$($help:tt)*])* $Cell:ident, $Funcs:ident, $Flat:ident, $Tree:ident, $Vector:ident, $Vectors:ident, $D:literal) => {
+    ($(#[$($help:tt)*])* $Cell:ident, $Flat:ident, $Tree:ident, $Vector:ident, $Vectors:ident, $D:literal) => {
         $(#[$($help)*])*
         #[derive(GodotClass)]
         #[class(init, tool, base = RefCounted)]
@@ -147,17 +145,13 @@ macro_rules! cell_class {
             }
 
             quick_getters! {
-                $Cell, $Funcs,
+                $Cell,
                 fn get_center(base) -> $Vector { $Vector::from_array($Cell::states().on_base(base).bounds().center) }
                 fn get_span(base) -> f64 { $Cell::states().on_base(base).bounds().span.into() }
             }
 
-            // `set_children` takes any array, so that an untyped one gets our error too. `#[var]` wants a name and a
-            // function of the property's own type to check.
-            #[allow(non_upper_case_globals, reason = "gdext looks it up by the accessor's name")]
-            impl $Funcs {
-                const set_any_children: &'static str = Self::set_children;
-            }
+            // `set_children` takes any array, so that an untyped one gets our error too.
+            $crate::ffi::accessor_names!($Cell, set_any_children => set_children);
 
             impl $Cell {
                 fn set_any_children(&self, children: Array<Gd<Self>>) {

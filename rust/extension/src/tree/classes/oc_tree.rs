@@ -27,7 +27,7 @@ tree_class! {
     ///
     /// Each cell also has a value. Fill shapes with values to make a solid world, and ask it for rays, flight paths and
     /// collision faces.
-    OcTree, __godot_OcTree_Funcs, OcTreeOctant, 3
+    OcTree, OcTreeOctant, 3
 }
 
 cell_class! {
@@ -35,7 +35,7 @@ cell_class! {
     ///
     /// A child's index is `4y + 2x + z`, where each is 1 in the upper half. A cell is always the same object, so it
     /// can hold metadata, and script variables if you extend it and override `_prototype`.
-    OcTreeOctant, __godot_OcTreeOctant_Funcs, FlatOcTreeOctant, OcTree, Vector3, PackedVector3Array, 3
+    OcTreeOctant, FlatOcTreeOctant, OcTree, Vector3, PackedVector3Array, 3
 }
 
 flat_class! {

@@ -29,7 +29,7 @@ tree_class! {
     ///
     /// Each cell also has a value. Fill shapes with values to make ground that can be dug, and ask it for rays, paths,
     /// collision outlines and pictures.
-    QuadTree, __godot_QuadTree_Funcs, QuadTreeQuadrant, 2
+    QuadTree, QuadTreeQuadrant, 2
 }
 
 cell_class! {
@@ -37,7 +37,7 @@ cell_class! {
     ///
     /// Its children are ordered south-west, north-west, south-east, north-east: the index is `2x + y`. A cell is always
     /// the same object, so it can hold metadata, and script variables if you extend it and override `_prototype`.
-    QuadTreeQuadrant, __godot_QuadTreeQuadrant_Funcs, FlatQuadTreeQuadrant, QuadTree, Vector2, PackedVector2Array, 2
+    QuadTreeQuadrant, FlatQuadTreeQuadrant, QuadTree, Vector2, PackedVector2Array, 2
 }
 
 flat_class! {

@@ -3,9 +3,8 @@
 /// Declares a tree class.
 ///
 /// Methods that hold the root take `gd_self`: that keeps the tree alive if a script drops the last reference to it.
-/// `$Funcs` is the struct in which gdext looks up the engine's name for a property's getter and setter.
 macro_rules! tree_class {
-    ($(#[$($help:tt)*])* $Tree:ident, $Funcs:ident, $Cell:ident, $D:literal) => {
+    ($(#[$($help:tt)*])* $Tree:ident, $Cell:ident, $D:literal) => {
         type Handle = $crate::tree::handle::Handle<$Cell, $D>;
 
         $(#[$($help)*])*
@@ -94,11 +93,8 @@ macro_rules! tree_class {
             fn restore_meta_dictionary(&self, _meta: VarDictionary) {}
         }
 
-        // `#[var]` wants the name of a setter that returns nothing, and that function to check.
-        #[allow(non_upper_case_globals, reason = "gdext looks it up by the accessor's name")]
-        impl $Funcs {
-            const assign_root: &'static str = Self::set_root;
-        }
+        // `set_root` returns something, to be dropped late.
+        $crate::ffi::accessor_names!($Tree, assign_root => set_root);
 
         impl $Tree {
             fn handles() -> &'static $crate::ffi::Attachment<Handle> {

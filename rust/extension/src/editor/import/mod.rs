@@ -1,5 +1,9 @@
 //! The editor's importer, which makes a [`CdlodHeightmap`] of a file in the project.
 
+mod dependencies;
+mod progress;
+
+pub use dependencies::reimport_changed;
 use godot::classes::{DirAccess, FileAccess, IEditorImportPlugin};
 use godot::global::Error;
 use godot::prelude::*;
@@ -8,12 +12,11 @@ use quadland_cdlod::SampleRect;
 use quadland_elevation::Raster;
 use quadland_terrain::source::{View, import};
 
-use super::options::{self, BYTE_ORDERS, Choices, ENCODINGS, NODATA_RULES, SAMPLE_TYPES};
-use super::{CdlodHeightmap, dependencies, files, loading, paged};
-use crate::editor::import_progress;
 use crate::error::{Checked, attempt};
+use crate::heightmap::options::{self, BYTE_ORDERS, Choices, ENCODINGS, NODATA_RULES, SAMPLE_TYPES};
+use crate::heightmap::{CdlodHeightmap, files, loading, paged};
 
-pub const IMPORTER_NAME: &str = "quadland.heightmap";
+const IMPORTER_NAME: &str = "quadland.heightmap";
 
 const PICTURES: &[&str] = &["png", "jpg", "jpeg", "webp", "bmp", "tga", "pgm", "tif", "tiff"];
 const HEADERLESS: &[&str] = &["raw", "r16", "r32"];
@@ -112,11 +115,10 @@ impl IEditorImportPlugin for CdlodHeightmapImporter {
         let Some((raster, rect)) = attempt(method, || open(&source, &options)) else { return Error::ERR_PARSE_ERROR };
         let target = GString::from(&format!("{save_path}.{}", paged::EXTENSION));
         let (path, notes) = (paged::on_disk(&target), paged::import_notes(&options));
-        let written =
-            import_progress::show_during(&source, move |progress| import(raster, rect, &path, 0.0, notes, progress));
+        let written = progress::show_during(&source, move |progress| import(raster, rect, &path, 0.0, notes, progress));
         match paged::outcome(written, method) {
             Error::OK => return Error::OK,
-            Error::ERR_SKIP => return import_progress::after_cancel(&source, &target),
+            Error::ERR_SKIP => return progress::after_cancel(&source, &target),
             Error::ERR_FILE_CANT_READ => return Error::ERR_PARSE_ERROR,
             _ => {}
         }

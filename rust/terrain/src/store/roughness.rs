@@ -3,7 +3,7 @@
 use glam::UVec2;
 use quadland_cdlod::SampleRect;
 
-use crate::source::assemble;
+use super::source::assemble;
 use crate::{PAGE_SIDE, PageKey, Snapshot};
 
 /// The pages that are measured on each level: those over the roughest quarters of the level above.

@@ -15,8 +15,8 @@ use godot::global::{Error, HorizontalAlignment, Key, MouseButton};
 use godot::prelude::*;
 use quadland_terrain::Progress;
 
-use super::task::{Task, Written};
 use crate::display::is_headless;
+use crate::editor::task::{Task, Written};
 use crate::ffi::by_name;
 
 /// An import that ends sooner shows nothing.

@@ -1,7 +1,7 @@
 //! A coordinate system as text: well-known text, a PROJ string, an EPSG code, or ArcInfo's older list of keys.
 
-use super::{System, epsg, length_named};
 use crate::description::Description;
+use crate::place::{System, epsg, length_named};
 
 /// Several times what real systems have. The parser goes one call deeper for each, and must not run out of stack.
 const MOST_BRACKETS: usize = 256;
