@@ -85,7 +85,7 @@ impl CdlodScatter {
     /// fades over the outer half of its `radius`, or over 8 m if that is less. A `strength` below 1 goes only part of the way.
     /// Paint is kept every 0.5 m, and leaves added instances alone.
     #[func(gd_self)]
-    fn paint(this: Gd<Self>, position: Vector3, radius: f32, amount: f32, #[opt(default = 1.0)] strength: f32) {
+    pub fn paint(this: Gd<Self>, position: Vector3, radius: f32, amount: f32, #[opt(default = 1.0)] strength: f32) {
         attempt("CdlodScatter.paint", || {
             require!(position.is_finite(), "position is {position}; it must be finite");
             require!(radius > 0.0, "radius is {radius}; it must be above 0");
@@ -98,7 +98,7 @@ impl CdlodScatter {
 
     /// Returns all that was painted, added and removed, for a saved game. The scene saves it too. It is empty if nothing was.
     #[func]
-    pub(super) fn get_edits(&self) -> PackedByteArray {
+    pub fn get_edits(&self) -> PackedByteArray {
         self.edits.to_bytes().into()
     }
 

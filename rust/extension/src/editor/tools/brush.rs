@@ -10,6 +10,7 @@ use super::stamps::{Mould, Stamp};
 use super::tool::Tool;
 use crate::convert::ToEngine;
 use crate::editor::scene;
+use crate::scatter::CdlodScatter;
 use crate::terrain::CdlodTerrain;
 
 /// How far a dab raises the ground at full strength, in radii. So a large brush and a small one make the same slopes.
@@ -40,20 +41,20 @@ impl Brush {
         }
     }
 
-    pub fn dab_scatter(&self, scatter: &mut Gd<Node>, place: Vec3) {
+    pub fn dab_scatter(&self, scatter: &Gd<CdlodScatter>, place: Vec3) {
         let share = if self.is_inverted { 0.0 } else { 1.0 };
-        scatter.call("paint", vslice![place.engine(), self.radius, share, self.strength]);
+        CdlodScatter::paint(scatter.clone(), place.engine(), self.radius, share, self.strength);
     }
 
     /// What a ramp and a stamp do as the button is let go at `end`.
-    pub fn release(&self, terrain: &mut Gd<CdlodTerrain>, mould: &mut Mould, start: Vec3, end: Vec3) {
+    pub fn release(&self, terrain: &Gd<CdlodTerrain>, mould: &mut Mould, start: Vec3, end: Vec3) {
         if self.tool == Tool::Ramp && self.is_ramp_long_enough(start, end) {
             let ends = PackedVector3Array::from([start.engine(), end.engine()]);
-            terrain.call("carve_path", vslice![ends, self.radius, self.radius / 2.0, self.layer]);
+            CdlodTerrain::carve_path(terrain.clone(), ends, self.radius, self.radius / 2.0, self.layer);
         } else if self.tool == Tool::Stamp
             && let Some((shape, transform)) = self.stamp.placed(mould, end, self.radius, self.stamp_height())
         {
-            terrain.call("stamp", vslice![shape, transform.engine(), self.stamp.mode as i64]);
+            CdlodTerrain::stamp(terrain.clone(), Some(shape), transform.engine(), self.stamp.mode as i64);
         }
     }
 

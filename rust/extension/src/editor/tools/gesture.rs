@@ -74,11 +74,11 @@ impl Gesture {
     }
 
     /// Makes the stroke a step in the scene's history.
-    pub fn finish(mut self, mould: &mut Mould) {
+    pub fn finish(self, mould: &mut Mould) {
         Input::singleton().set_use_accumulated_input(self.was_input_accumulated);
         if self.terrain.is_instance_valid() {
             if let Some(end) = self.place {
-                self.brush.release(&mut self.terrain, mould, self.start, end);
+                self.brush.release(&self.terrain, mould, self.start, end);
             }
             history::record(&format!("Terrain: {}", self.brush.tool.name()), &self.terrain, self.step.end());
         }

@@ -28,13 +28,13 @@ impl Road {
     pub fn carve(&self, path: &Gd<Path3D>) -> String {
         let mut changes = Vec::new();
         let points = self.points_of(path);
-        for mut terrain in scene::terrains().into_iter().filter(|terrain| terrain.is_visible_in_tree()) {
+        for terrain in scene::terrains().into_iter().filter(|terrain| terrain.is_visible_in_tree()) {
             let heights = ask(&terrain, |surface| Vec::from_iter(points.iter().map(|&point| surface.height_at(point))));
             let Some(heights) = heights.filter(|heights| heights.iter().any(Option::is_some)) else { continue };
             let Some(step) = Step::begin(&terrain) else { continue };
             let points = if self.follows_ground { evened(&points, &heights) } else { points.clone() };
             let points = PackedVector3Array::from_iter(points.into_iter().map(Vec3::engine));
-            terrain.call("carve_path", vslice![points, self.width, self.banks, self.layer]);
+            CdlodTerrain::carve_path(terrain.clone(), points, self.width, self.banks, self.layer);
             changes.extend(step.end());
         }
         let news = match (points.is_empty(), changes.is_empty()) {

@@ -8,6 +8,7 @@ use quadland_terrain::Snapshot;
 use crate::editor::history::Change;
 use crate::editor::{scene, unsaved};
 use crate::heightmap::CdlodHeightmap;
+use crate::scatter::CdlodScatter;
 use crate::terrain::CdlodTerrain;
 use crate::terrain::registry::resource_of;
 
@@ -20,7 +21,7 @@ pub enum Step {
         swaps: Vec<Change>,
     },
     Scatter {
-        scatter: Gd<Node>,
+        scatter: Gd<CdlodScatter>,
         before: PackedByteArray,
     },
 }
@@ -39,8 +40,9 @@ impl Step {
         Some(Self::Map { map, before, swaps })
     }
 
-    pub fn begin_scatter(mut scatter: Gd<Node>) -> Option<Self> {
-        Some(Self::Scatter { before: scatter.call("get_edits", &[]).try_to().ok()?, scatter })
+    pub fn begin_scatter(scatter: Gd<CdlodScatter>) -> Self {
+        let before = scatter.bind().get_edits();
+        Self::Scatter { scatter, before }
     }
 
     /// What has changed. If no ground has, the terrains get their old map back.
@@ -54,8 +56,8 @@ impl Step {
                 }
                 swaps
             }
-            Self::Scatter { mut scatter, before } => {
-                let after = scatter.is_instance_valid().then(|| scatter.call("get_edits", &[]).to::<PackedByteArray>());
+            Self::Scatter { scatter, before } => {
+                let after = scatter.is_instance_valid().then(|| scatter.bind().get_edits());
                 let change = |after: PackedByteArray| Change::edits(&scatter, before.as_slice(), after.as_slice());
                 after.filter(|after| *after != before).map(change).into_iter().collect()
             }

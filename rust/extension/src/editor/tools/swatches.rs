@@ -52,7 +52,7 @@ impl Swatch {
         swatches
     }
 
-    pub fn of_scatter(scatter: &Gd<Node>) -> Self {
+    pub fn of_scatter(scatter: &Gd<crate::scatter::CdlodScatter>) -> Self {
         let theme = EditorInterface::singleton().get_editor_theme();
         let texture = theme.and_then(|theme| theme.get_icon("MultiMeshInstance3D", "EditorIcons"));
         Self { name: GString::from(&scatter.get_name()), texture, color: Color::WHITE }

@@ -22,6 +22,7 @@ use crate::editor::picking::{self, Floors};
 use crate::editor::pointer::Pointer;
 use crate::editor::scene;
 use crate::editor::words::length;
+use crate::scatter::CdlodScatter;
 use crate::terrain::CdlodTerrain;
 
 /// What `]` multiplies the brush's size by.
@@ -186,9 +187,10 @@ impl Workbench {
     }
 
     /// Shows the terrain's scatters in the toolbar, and returns them in that order.
-    fn list_scatters(&mut self, terrain: &Gd<CdlodTerrain>) -> Vec<Gd<Node>> {
+    fn list_scatters(&mut self, terrain: &Gd<CdlodTerrain>) -> Vec<Gd<CdlodScatter>> {
         let children = terrain.get_children();
-        let scatters = Vec::from_iter(children.iter_shared().filter(|child| is_scatter(child) && scene::saves(child)));
+        let scatters =
+            Vec::from_iter(children.iter_shared().filter_map(|child| child.try_cast().ok()).filter(scene::saves));
         self.toolbar.scatters.show(scatters.iter().map(Swatch::of_scatter).collect());
         scatters
     }
@@ -219,7 +221,7 @@ impl Workbench {
                 return None;
             }
             Tool::Scatter => {
-                Step::begin_scatter(self.list_scatters(&terrain).get(self.toolbar.scatters.picked())?.clone())
+                self.list_scatters(&terrain).into_iter().nth(self.toolbar.scatters.picked()).map(Step::begin_scatter)
             }
             _ => Step::begin(&terrain),
         };
@@ -247,9 +249,5 @@ impl Workbench {
 /// The terrain that is selected, or whose scatter is.
 pub fn selected_terrain() -> Option<Gd<CdlodTerrain>> {
     let node = scene::selected::<Node>()?;
-    if is_scatter(&node) { node.get_parent()? } else { node }.try_cast().ok()
-}
-
-fn is_scatter(node: &Gd<Node>) -> bool {
-    node.is_class("CdlodScatter")
+    if node.clone().try_cast::<CdlodScatter>().is_ok() { node.get_parent()? } else { node }.try_cast().ok()
 }

@@ -77,7 +77,7 @@ impl CdlodTerrain {
     /// Carves a road, a river bed or a ramp along the global `points`. Its bed is `width` wide, level across, and at the
     /// points' heights. Each bank takes `falloff` more to meet the old ground. A `layer` other than -1 is painted on the bed.
     #[func(gd_self)]
-    fn carve_path(
+    pub fn carve_path(
         this: Gd<Self>,
         points: PackedVector3Array,
         width: f32,
@@ -101,7 +101,12 @@ impl CdlodTerrain {
     /// Presses the map `shape` into the ground. It lies where a terrain with the global `transform` would put it, and fades
     /// over the outer tenth on each side. Its holes leave the ground alone. See [constant STAMP_ADD] for the `mode`.
     #[func(gd_self)]
-    fn stamp(this: Gd<Self>, shape: Option<Gd<CdlodHeightmap>>, transform: Transform3D, #[opt(default = 0)] mode: i64) {
+    pub fn stamp(
+        this: Gd<Self>,
+        shape: Option<Gd<CdlodHeightmap>>,
+        transform: Transform3D,
+        #[opt(default = 0)] mode: i64,
+    ) {
         let edited = attempt("CdlodTerrain.stamp", || {
             let shape = shape.as_ref().ok_or("shape is null")?.bind().map().clone();
             require!(transform.is_finite(), "transform is {transform}; it must be finite");
