@@ -9,7 +9,7 @@ use crate::{Cone, Convex, Id, Planes, Ray, Shape, SpatialIndex, Vector, Vicinity
 
 /// The checksums of the answers in the plane and in space. Lockstep games rely on them: a change to them parts two
 /// versions of the library, so make it only on purpose.
-const COMMITTED: [u32; 2] = [2_451_715_103, 1_852_973_673];
+const COMMITTED: [u32; 2] = [570_561_496, 306_860_580];
 
 const BALLS: usize = 729;
 

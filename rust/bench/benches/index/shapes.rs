@@ -143,8 +143,8 @@ where
         // parry works in single precision, so it may differ on a few grazes.
         assert!(contenders.iter().all(|&other| (answer(other) / answer(&index) - 1.0).abs() < 1e-3), "{job}");
         let mut best = [f64::INFINITY; 3];
-        for turn in 0..15 {
-            best[turn % 3] = best[turn % 3].min(best_of(2, || answer(contenders[turn % 3])) / scene.rays.len() as f64);
+        for turn in 0..45 {
+            best[turn % 3] = best[turn % 3].min(best_of(3, || answer(contenders[turn % 3])) / scene.rays.len() as f64);
         }
         table.compare(job, best[0], &[("parry", best[1].min(best[2]))]);
     };

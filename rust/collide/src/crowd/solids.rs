@@ -89,8 +89,9 @@ impl<'a, V: Vector> Solids<'a, V> {
     #[inline]
     pub fn near(&self, point: DVec3, distance: f64, mut visit: impl FnMut(Id, Body<'a, V>)) {
         let index = self.index;
-        index.within(Reach::new(point, distance), self.mask).filter(|&id| !self.except.contains(id)).for_each(|id| {
-            let body = index.tree.place(id).map(|place| index.body(&index.tree.object(place)));
+        index.within(Reach::new(point, distance), self.mask).for_each(|id| {
+            let place = index.tree.place(id).filter(|_| !self.except.contains(id));
+            let body = place.map(|place| index.body(&index.tree.object(place)));
             if let Some(body) = body.filter(|body| !body.is_far_from(point, distance)) {
                 visit(id, body);
             }

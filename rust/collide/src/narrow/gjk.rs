@@ -31,7 +31,13 @@ pub fn closest(
         let point = second.support(direction);
         Vertex { at: offset + first.support(-direction) - point, point }
     };
-    // A point's search mostly ends on the edge that it starts from.
+    // For a point, a guess is mostly right. Failing that, its search mostly ends on the edge that it starts from.
+    if let Some(point) = matches!(first, Core::Point).then(|| second.point_near(offset)).flatten() {
+        let (away, distance) = (offset - point, offset.distance(point));
+        if distance > tolerance && away.dot(second.support(away) - point) <= tolerance * distance {
+            return Closest { away, distance, point };
+        }
+    }
     let mut simplex = match matches!(first, Core::Point).then(|| second.edge_near(offset)).flatten() {
         Some([a, b]) => Simplex::segment(Vertex { at: offset - a, point: a }, Vertex { at: offset - b, point: b }),
         None => Simplex::point(vertex_against(offset)),

@@ -82,8 +82,15 @@ impl Queued {
 
 /// At most the distance to the entry of a key.
 #[inline]
-pub fn bound(key: f32) -> f64 {
+fn bound(key: f32) -> f64 {
     f64::from(f32::from_bits(key.to_bits() & !LANE_MASK)) - f64::from(FLOOR)
+}
+
+/// At least the greatest key whose [`bound`] is within a distance, and finite.
+#[inline]
+pub fn last_key_within(distance: f64) -> f32 {
+    let above = ((distance + 2.0 * f64::from(FLOOR)) as f32).next_up().min(f32::MAX);
+    f32::from_bits(above.to_bits() | LANE_MASK)
 }
 
 #[inline]
