@@ -4,8 +4,6 @@
 //! for tint. A texel is a sample's word, and the page's first sample is the fifth texel each way. The side is 33 times
 //! eight, so three mipmaps keep in step with the page.
 
-use glam::IVec2;
-
 use super::Texels;
 use crate::layers::grain::{self, SIDE};
 use crate::layers::{Texel, merged_paint};
@@ -116,12 +114,13 @@ fn picture<T: Texels>(map: &Snapshot, channel: Channel, key: PageKey) -> Option<
     let words = map.has_marks(channel).then(|| map.marks_window(channel, key))??;
     let window = map.pyramid().window(key);
     let (size, first) = (window.size().as_ivec2(), (key.index * PAGE_SIDE - window.start).as_ivec2() - APRON);
-    let mut texels = Vec::with_capacity(SIDE * SIDE);
+    // Beyond the window, its rim is repeated. There is room for the mipmaps too.
+    let (before, mut texels) = (-first.x as usize, Vec::with_capacity(SIDE * SIDE * 4 / 3));
     for z in 0..SIDE as i32 {
-        texels.extend((0..SIDE as i32).map(|x| {
-            let at = (first + IVec2::new(x, z)).clamp(IVec2::ZERO, size - 1);
-            words[(at.y * size.x + at.x) as usize]
-        }));
+        let row = &words[((first.y + z).clamp(0, size.y - 1) * size.x) as usize..][..size.x as usize];
+        texels.extend(std::iter::repeat_n(row[0], before));
+        texels.extend_from_slice(row);
+        texels.resize((z as usize + 1) * SIDE, row[row.len() - 1]);
     }
     Some(if channel == Channel::Paint { with_mipmaps(texels, merged_paint) } else { with_mipmaps(texels, mean) })
 }
@@ -129,11 +128,16 @@ fn picture<T: Texels>(map: &Snapshot, channel: Channel, key: PageKey) -> Option<
 fn with_mipmaps<T: Texels>(mut texels: Vec<Texel>, merge: impl Fn([Texel; 4]) -> Texel) -> T {
     let (mut start, mut side) = (0, SIDE);
     while side > 1 {
-        for corner in (0..side / 2).flat_map(|z| (0..side / 2).map(move |x| start + 2 * (z * side + x))) {
-            let four = [0, 1, side, side + 1].map(|step| texels[corner + step]);
-            texels.push(if four == [four[0]; 4] { four[0] } else { merge(four) });
+        let half = side / 2;
+        texels.resize(start + side * side + half * half, [0; 4]);
+        let (finer, coarser) = texels[start..].split_at_mut(side * side);
+        for (rows, merged) in finer.chunks_exact(2 * side).zip(coarser.chunks_exact_mut(half)) {
+            let (upper, lower) = (rows[..side].as_chunks().0, rows[side..].as_chunks().0);
+            for ((&[a, b], &[c, d]), merged) in upper.iter().zip(lower).zip(merged) {
+                *merged = if (a == b) & (a == c) & (a == d) { a } else { merge([a, b, c, d]) };
+            }
         }
-        (start, side) = (start + side * side, side / 2);
+        (start, side) = (start + side * side, half);
     }
     let mut picture = T::with_len(size_of_val(texels.as_slice()));
     picture.bytes_mut().copy_from_slice(texels.as_flattened());

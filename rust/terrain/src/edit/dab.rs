@@ -1,5 +1,6 @@
 //! One touch of a round brush.
 
+use fearless_simd::{Level, dispatch};
 use glam::{DVec2, IVec2, UVec2, Vec3};
 
 use super::canvas::{Canvas, Grid};
@@ -153,10 +154,16 @@ fn blotch(point: DVec2) -> f64 {
 fn blurred(ground: &Grid, reach: UVec2) -> Vec<f64> {
     let width = ground.rect.size().x as usize;
     let heights: Vec<f64> = ground.words.iter().map(|&word| f32::from_bits(word).into()).collect();
-    let along_rows: Vec<f64> = heights.chunks(width).flat_map(|row| means(row, 1, reach.x as usize)).collect();
-    means(&along_rows, width, reach.y as usize)
+    dispatch!(Level::new(), _ => {
+        let mut along_rows = Vec::with_capacity(heights.len());
+        for row in heights.chunks(width) {
+            along_rows.append(&mut means(row, 1, reach.x as usize));
+        }
+        means(&along_rows, width, reach.y as usize)
+    })
 }
 
+#[inline(always)]
 fn means(heights: &[f64], stride: usize, reach: usize) -> Vec<f64> {
     let (mut sums, mut weights) = (vec![0.0; heights.len()], vec![(reach + 1) as f64; heights.len()]);
     for step in (1..=reach).filter(|step| 2 * step * stride < heights.len()) {

@@ -23,6 +23,12 @@ pub(super) fn lay_over(weights: &mut Weights, count: usize, map: &Snapshot, poin
 
 /// The paint of four samples as that of one: their two strongest layers.
 pub fn merged_paint(four: [Texel; 4]) -> Texel {
+    // Within a stroke, all four mostly have the same two layers.
+    let ([first, _, second, _], sum) =
+        (four[0], |byte: usize| four.iter().map(|texel| u16::from(texel[byte])).sum::<u16>());
+    if four.iter().all(|texel| [texel[0], texel[2]] == [first, second]) && sum(1) > sum(3) {
+        return [first, (sum(1) / 4) as u8, second, (sum(3) / 4) as u8];
+    }
     let mut sums = [(0, 0_u16); 8];
     let all = four.map(strokes);
     for (place, &(layer, weight)) in all.as_flattened().iter().enumerate() {
