@@ -36,9 +36,9 @@ uniform vec2 cdlod_height_range = vec2(0.0, 100.0);
 group_uniforms;
 
 uint _cdlod_bits(vec4 texel) {
-	// The sum's lowest bits are the rounded byte. GPUs add several times faster than they convert.
-	uvec4 bytes = floatBitsToUint(texel * 255.0 + 8388608.0);
-	return (bytes.r & 255u) | (bytes.g << 8u) | (bytes.b << 16u) | (bytes.a << 24u);
+	// A sum's lowest bits are the rounded byte: GPUs add several times faster than they convert. The 181 cancels the first's exponent.
+	uvec4 bytes = floatBitsToUint(texel * 255.0 + vec4(8388608.0, 8388608.0, 8388608.0, 8388608.0 + 181.0));
+	return bytes.r + bytes.g * 256u + bytes.b * 65536u + bytes.a * 16777216u;
 }
 
 uint _cdlod_word(int index) {
@@ -203,7 +203,7 @@ vec4 _cdlod_spot_on(vec2 place, int level) {
 		entry = _cdlod_word(int(entry >> 21u));
 	}
 	ivec4 page = _cdlod_page(entry, cell);
-	float density = 1.0 / float(1 << page.w);
+	float density = intBitsToFloat((127 - page.w) << 23);
 	return vec4((inside - vec2(page.xy - _cdlod_anchor)) * density, float(page.z), density);
 }
 
@@ -234,10 +234,14 @@ vec2 _cdlod_near_slope(vec4 spot) {
 // A shader of particles may not even define a function that takes derivatives.
 #ifndef _CDLOD_NOTHING_BY_PIXEL
 
-// How many cells wide a pixel is. At a glancing angle it leans towards the longer side, to blur rather than shimmer.
+// How many cells wide a pixel with these sides is. At a glancing angle it leans towards the longer, to blur rather than shimmer.
+float _cdlod_width(vec2 across, vec2 down) {
+	vec2 squares = vec2(dot(across, across), dot(down, down));
+	return sqrt(sqrt(max(squares.x, squares.y) * sqrt(squares.x * squares.y)));
+}
+
 float _cdlod_footprint(vec2 place) {
-	vec2 sides = vec2(length(dFdx(place)), length(dFdy(place)));
-	return sqrt(max(sides.x, sides.y) * sqrt(sides.x * sides.y));
+	return _cdlod_width(dFdx(place), dFdy(place));
 }
 
 // The mean slope over `footprint` cells. The mipmap is chosen here, as the coordinates jump from page to page.
@@ -246,21 +250,20 @@ vec2 _cdlod_far_slope(vec4 spot, float footprint) {
 	return spot.w * textureLod(_cdlod_slopes, coordinates, log2(max(0.5 * footprint * spot.w, 1.0))).rg;
 }
 
-vec3 _cdlod_spot_normal(vec4 spot, float footprint) {
-	float farness = smoothstep(1.2, 2.4, footprint * spot.w);
-	vec2 slope = vec2(0.0);
-	if (farness < 1.0) {
-		slope += (1.0 - farness) * _cdlod_near_slope(spot);
+// `far` is the spot's `_cdlod_far_slope`.
+vec2 _cdlod_spot_slope(vec4 spot, float footprint, vec2 far) {
+	vec2 slope = far;
+	if (footprint * spot.w < 2.4) {
+		slope = mix(_cdlod_near_slope(spot), far, smoothstep(1.2, 2.4, footprint * spot.w));
 	}
-	if (farness > 0.0) {
-		slope += farness * _cdlod_far_slope(spot, footprint);
-	}
-	return _cdlod_slope_normal(slope);
+	return slope;
 }
 
 // For `fragment`: the smooth normal of the full-detail ground in local space, however coarse the triangle.
 vec3 cdlod_place_normal(vec2 place) {
-	return _cdlod_spot_normal(_cdlod_spot(place), _cdlod_footprint(place));
+	vec4 spot = _cdlod_spot(place);
+	float footprint = _cdlod_footprint(place);
+	return _cdlod_slope_normal(_cdlod_spot_slope(spot, footprint, _cdlod_far_slope(spot, footprint)));
 }
 
 vec3 cdlod_normal(vec2 uv) {
@@ -273,16 +276,15 @@ vec3 cdlod_to_view(vec3 normal, mat4 model_view) {
 	return normalize(axes * (normal / vec3(dot(axes[0], axes[0]), dot(axes[1], axes[1]), dot(axes[2], axes[2]))));
 }
 
-// `spot` is the place's on `level`. Only near the rim of its page is the table read again.
+// `spot` is the place's on `level`. The table is read again only at the rim of its page, and only if that is wide enough to see.
 float _cdlod_spot_hollowness(vec2 place, vec4 spot, int level, float footprint, float radius) {
-	vec2 on_map = place + vec2(_cdlod_anchor);
-	vec2 room = min(min(spot.xy, _cdlod_page_cells - spot.xy), (vec2(cdlod_cells) - on_map) * spot.w);
 	vec4 aside = vec4(radius * spot.w, 0.0, 0.0, 0.0);
-	vec2 bend = vec2(0.0);
-	if (min(room.x, room.y) >= abs(aside.x)) {
-		bend.x = _cdlod_far_slope(spot + aside, footprint).x - _cdlod_far_slope(spot - aside, footprint).x;
-		bend.y = _cdlod_far_slope(spot + aside.yxzw, footprint).y - _cdlod_far_slope(spot - aside.yxzw, footprint).y;
-	} else {
+	vec2 bend = vec2(
+			_cdlod_far_slope(spot + aside, footprint).x - _cdlod_far_slope(spot - aside, footprint).x,
+			_cdlod_far_slope(spot + aside.yxzw, footprint).y - _cdlod_far_slope(spot - aside.yxzw, footprint).y);
+	vec2 room = min(min(spot.xy, _cdlod_page_cells - spot.xy), (vec2(cdlod_cells - _cdlod_anchor) - place) * spot.w);
+	if (min(room.x, room.y) < abs(aside.x) && footprint < 0.5 * abs(radius)) {
+		bend = vec2(0.0);
 		for (int side = 0; side < 4; side++) {
 			vec2 way = vec2(equal(ivec2(side & 1), ivec2(0, 1))) * float((side & 2) - 1);
 			bend += way * _cdlod_far_slope(_cdlod_spot_on(place + way * radius, level), footprint);

@@ -41,6 +41,13 @@ struct CdlodGround {
 	float hollow;
 };
 
+// The copy that a terrain draws lacks some textures. The inspector's preview has them all, and no map.
+#ifdef _CDLOD_NO_layer_albedo
+#define _CDLOD_IS_TERRAIN true
+#else
+#define _CDLOD_IS_TERRAIN cdlod_cells.x > 0
+#endif
+
 varying vec3 cdlod_position;
 
 #ifndef CDLOD_OWN_VERTEX
@@ -57,8 +64,7 @@ vec4 _cdlod_splat_weights(vec4 splat) {
 	return total > _CDLOD_NEGLIGIBLE ? weights / total : vec4(1.0, 0.0, 0.0, 0.0);
 }
 
-// `normal` comes as the mesh's, which only the inspector's preview needs.
-CdlodGround _cdlod_layers(vec3 local, vec2 uv, mat3 view, mat3 model, bool is_srgb, inout vec3 normal, out vec3 albedo, out float roughness, out float occlusion) {
+_CdlodPixel _cdlod_pixel(vec3 local, bool is_srgb) {
 	// Slopes and texture sizes are true to the node's scale, but move and turn with the node.
 	_CdlodPixel pixel;
 	pixel.position = local * _cdlod_node_scale;
@@ -66,33 +72,44 @@ CdlodGround _cdlod_layers(vec3 local, vec2 uv, mat3 view, mat3 model, bool is_sr
 	pixel.down = dFdy(pixel.position);
 	pixel.footprint = sqrt(sqrt(dot(pixel.across, pixel.across) * dot(pixel.down, pixel.down)));
 	pixel.height = local.y;
-	pixel.hollow = 0.0;
-	pixel.shelter = 0.0;
 	pixel.is_srgb = is_srgb;
+	// These need nothing of the map, so they arrive while its page is looked up.
+	pixel.broad = _cdlod_grain(pixel, _cdlod_level_plane(), _CDLOD_MOTTLE, 1130.0, _CDLOD_TURNED, false);
+	pixel.fine = _cdlod_grain(pixel, _cdlod_level_plane(), _CDLOD_MOTTLE, 83.0, _CDLOD_TURNED, false);
+	return pixel;
+}
 
-	_CdlodMix paint = _CdlodMix(ivec3(-1, -2, -3), vec3(0.0));
-	float unpainted = 1.0;
-	vec3 tint = vec3(1.0);
-	vec3 local_normal;
-	if (cdlod_cells.x > 0) {
-		vec2 place = cdlod_place(local);
-		vec4 spot = _cdlod_spot(place);
-		float cells = _cdlod_footprint(place);
-		uv = _cdlod_place_uv(place);
-		local_normal = _cdlod_spot_normal(spot, cells);
-		pixel.hollow = clamp(3.5 * _cdlod_spot_hollowness(place, spot, 0, cells, 2.5), -1.0, 1.0);
-		pixel.shelter = pixel.hollow;
-		if (_cdlod_valley_level > 0) {
-			vec4 coarse = _cdlod_spot_on(place, _cdlod_valley_level);
-			float valley = _cdlod_spot_hollowness(place, coarse, _cdlod_valley_level, cells, 2.5 * float(1 << _cdlod_valley_level));
-			pixel.shelter = clamp(0.6 * pixel.hollow + 3.5 * valley, -1.0, 1.0);
-		}
-		_cdlod_read_marks(spot, cells, paint, unpainted, tint);
-	} else {
-		local_normal = normal * view * model;
+_CdlodSite _cdlod_site(_CdlodPixel pixel, vec2 place) {
+	_CdlodSite site;
+	vec2 density = 1.0 / (cdlod_scale.xz * _cdlod_node_scale.xz);
+	site.footprint = _cdlod_width(pixel.across.xz * density, pixel.down.xz * density);
+	site.spot = _cdlod_spot(place);
+	site.marks = _cdlod_marks_table > 0 ? _cdlod_word(_cdlod_marks_table + int(site.spot.z)) : 0u;
+
+	vec2 far = _cdlod_far_slope(site.spot, site.footprint);
+	site.hollow = clamp(3.5 * _cdlod_spot_hollowness(place, site.spot, 0, site.footprint, 2.5), -1.0, 1.0);
+	vec2 rise = _cdlod_spot_slope(site.spot, site.footprint, far) * density * (cdlod_scale.y * _cdlod_node_scale.y);
+	site.normal = normalize(vec3(-rise.x, 1.0, -rise.y));
+	site.shelter = site.hollow;
+	if (_cdlod_valley_level > 0) {
+		vec4 coarse = _cdlod_spot_on(place, _cdlod_valley_level);
+		float valley = _cdlod_spot_hollowness(place, coarse, _cdlod_valley_level, site.footprint, 2.5 * float(1 << _cdlod_valley_level));
+		site.shelter = clamp(0.6 * site.hollow + 3.5 * valley, -1.0, 1.0);
 	}
-	pixel.normal = normalize(local_normal / _cdlod_node_scale);
-	pixel.slope = degrees(acos(clamp(pixel.normal.y, 0.0, 1.0)));
+	return site;
+}
+
+// `normal` comes as the mesh's, which only the inspector's preview needs.
+CdlodGround _cdlod_layers(vec3 local, vec2 uv, mat3 view, bool is_srgb, inout vec3 normal, out vec3 albedo, out float roughness, out float occlusion) {
+	_CdlodPixel pixel = _cdlod_pixel(local, is_srgb);
+	_CdlodSite site;
+	if (_CDLOD_IS_TERRAIN) {
+		site = _cdlod_site(pixel, cdlod_place(local));
+		uv = _cdlod_place_uv(cdlod_place(local));
+	} else {
+		site = _CdlodSite(vec4(0.0), 0.0, normal * view, 0.0, 0.0, 0.0, 0u);
+	}
+	site.slope = degrees(acos(clamp(site.normal.y, 0.0, 1.0)));
 
 	vec4 splat = vec4(0.0);
 #ifndef _CDLOD_NO_splat_map
@@ -109,17 +126,17 @@ CdlodGround _cdlod_layers(vec3 local, vec2 uv, mat3 view, mat3 model, bool is_sr
 
 	int layer;
 #ifdef _CDLOD_LISTED
-	_CdlodSurface surface = _cdlod_listed_surface(pixel, paint, unpainted, splat, cover, layer);
+	_CdlodSurface surface = _cdlod_listed_surface(pixel, site, splat, cover, layer);
 #else
-	_CdlodSurface surface = _cdlod_built_in_surface(pixel, paint, unpainted, splat, cover, layer);
+	_CdlodSurface surface = _cdlod_built_in_surface(pixel, site, splat, cover, layer);
 #endif
 
-	vec3 bumped = pixel.normal + surface.bump - pixel.normal * dot(surface.bump, pixel.normal);
-	normal = normalize(view * (model * (bumped / _cdlod_node_scale)));
-	albedo = surface.albedo * _cdlod_from_srgb(tint * _cdlod_exposure, is_srgb);
+	vec3 bumped = site.normal + surface.bump - site.normal * dot(surface.bump, site.normal);
+	normal = normalize(view * (_cdlod_node_axes * bumped));
+	albedo = _cdlod_tinted(surface.albedo, site, is_srgb) * (is_srgb ? _cdlod_exposure : 1.0);
 	roughness = surface.roughness;
-	occlusion = surface.occlusion * (1.0 - 0.45 * variation * max(pixel.shelter, 0.0));
-	return CdlodGround(local, local_normal, layer, pixel.shelter);
+	occlusion = surface.occlusion * (1.0 - 0.45 * variation * max(site.shelter, 0.0));
+	return CdlodGround(local, normalize(site.normal * _cdlod_node_scale), layer, site.shelter);
 }
 
 // These are macros, as in engine 4.3 no function may discard, or reach the built-in variables.
@@ -130,4 +147,4 @@ CdlodGround _cdlod_layers(vec3 local, vec2 uv, mat3 view, mat3 model, bool is_sr
 #endif
 
 // For `fragment`: opens holes, sets ALBEDO, NORMAL, ROUGHNESS, SPECULAR and AO, and declares a CdlodGround of the given name.
-#define CDLOD_LAYERS(name) _CDLOD_OPEN_HOLES SPECULAR = 0.25; CdlodGround name = _cdlod_layers(cdlod_position, UV, mat3(VIEW_MATRIX), mat3(MODEL_MATRIX), OUTPUT_IS_SRGB, NORMAL, ALBEDO, ROUGHNESS, AO)
+#define CDLOD_LAYERS(name) _CDLOD_OPEN_HOLES SPECULAR = 0.25; CdlodGround name = _cdlod_layers(cdlod_position, UV, mat3(VIEW_MATRIX), OUTPUT_IS_SRGB, NORMAL, ALBEDO, ROUGHNESS, AO)

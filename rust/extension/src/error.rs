@@ -1,6 +1,7 @@
 //! Bad input, reported the same way everywhere: one engine error that names the method, the value and the rule.
 
-use std::fmt::Display;
+use std::fmt::{Debug, Display};
+use std::ops::RangeInclusive;
 
 use godot::global::godot_error;
 
@@ -52,3 +53,14 @@ macro_rules! require {
     };
 }
 pub(crate) use require;
+
+/// Refuses a number that lies outside a range.
+pub fn check_within<T: PartialOrd + Debug>(name: impl Display, value: T, allowed: RangeInclusive<T>) -> Checked<()> {
+    require!(
+        allowed.contains(&value),
+        "{name} is {value:?}; it must be from {:?} to {:?}",
+        allowed.start(),
+        allowed.end()
+    );
+    Ok(())
+}

@@ -4,15 +4,19 @@ extends TestCase
 ## A terrain's own layers, and paint and tint.
 
 const Stage := preload("stage.gd")
-## Draws the ground's colours unlit, or the number of its layer as three digits in base 4.
+## Draws the ground's colours unlit, or the number of its layer as three digits in base 4,
+## or green where its normal is the expected one.
 const CODE := """
 shader_type spatial;
 render_mode unshaded;
 #include "res://addons/quadland/shaders/layers.gdshaderinc"
 uniform bool shows_numbers = false;
+uniform vec3 expected_normal;
 void fragment() {
 	CDLOD_LAYERS(ground);
-	if (shows_numbers) {
+	if (expected_normal != vec3(0.0)) {
+		ALBEDO = vec3(0.0, float(distance(mat3(INV_VIEW_MATRIX) * NORMAL, expected_normal) < 0.01), 0.0);
+	} else if (shows_numbers) {
 		ALBEDO = pow(vec3((ivec3(ground.layer) >> ivec3(0, 2, 4)) & ivec3(3)) / 3.0, vec3(OUTPUT_IS_SRGB ? 1.0 : 2.2));
 	}
 }
@@ -166,6 +170,9 @@ func test_detiling_hides_repeats_and_stays_put_when_the_origin_moves() -> void:
 	layer.detiling = 1.0
 	check(await difference.call(Vector3(12, 0, 8), Vector2i.ZERO) > 30.0, "and not with")
 	check(await difference.call(Vector3(-301, 0, 207), Vector2i(301, -207)) < 1.0)
+	layer.size = 3.3
+	stage.terrain.heightmap.cell_size = Vector2(11, 7)
+	check(await difference.call(Vector3(-3311, 0, 2849), Vector2i(301, -407)) < 1.0, "past the grain's period")
 
 
 func test_a_cliff_is_textured_from_the_side() -> void:
@@ -176,6 +183,17 @@ func test_a_cliff_is_textured_from_the_side() -> void:
 	stage.camera.transform = Transform3D(Basis.IDENTITY, Vector3(0.0, 80.0, 10.0))
 	var places := [77.0, 79.0, 81.0, 83.0].map(func(height: float) -> Vector3: return Vector3.UP * height)
 	await _check_colors(stage, places, [Color.BLUE, Color.RED, Color.BLUE, Color.RED])
+
+
+func test_normals_are_true_near_and_far_on_a_turned_and_scaled_node() -> void:
+	var stage := _stage(Stage.map_of(Vector2i(513, 257), func(x: int, z: int) -> float: return 0.3 * x - 0.1 * z))
+	stage.terrain.heightmap.cell_size = Vector2(1.0, 2.0)
+	stage.terrain.height_scale = 1.5
+	stage.terrain.basis = Basis(Vector3.UP, 0.6) * Basis.from_scale(Vector3(2.0, 0.5, 1.0))
+	stage.terrain.material.set_shader_parameter("expected_normal", stage.terrain.get_normal(Vector3.ZERO))
+	for width: float in [6.0, 330.0]:
+		stage.look_down(width, Vector3.UP * 500.0)
+		check_equal(Stage.count(await stage.picture(), Color.GREEN), 64 * 64, "over %s m" % width)
 
 
 func test_normal_roughness_and_occlusion_textures_change_the_light() -> void:

@@ -152,13 +152,16 @@ func test_the_ground_is_sharp_at_ones_feet_whatever_the_cell_size() -> void:
 func test_the_ground_stays_as_it_is_when_the_origin_moves() -> void:
 	var stage := _zoned_stage(Stage.flat_map(1025))
 	stage.terrain.material.set_shader_parameter("variation", 1.0)
-	for width: float in [1.0, 40.0]:
+	# On the larger cells, the origin passes the length in which the grain repeats.
+	for sizes: Vector2 in [Vector2(1, 1), Vector2(1, 40), Vector2(11, 40)]:
+		var width := sizes.y
+		stage.terrain.heightmap.cell_size = Vector2.ONE * sizes.x
 		stage.terrain.origin_cell = Vector2i.ZERO
-		stage.look_down(width, Vector3(301.0, 50.0, -207.0))
+		stage.look_down(width, Vector3(301.0 * sizes.x, 50.0, -207.0 * sizes.x))
 		var before: Image = await stage.picture()
 		stage.terrain.origin_cell = Vector2i(301, -207)
 		stage.look_down(width)
-		check((await stage.picture()).compute_image_metrics(before, false).max <= 2.0, "over %s m" % width)
+		check((await stage.picture()).compute_image_metrics(before, false).max <= 2.0, "cells and view of %s m" % sizes)
 
 
 func test_normal_and_roughness_layers_change_the_light() -> void:

@@ -149,6 +149,7 @@ func test_painting_and_tinting():
 	await take("Paint", {"Size": 8})
 	var spot = ground(0, 30)
 	var automatic = terrain().get_layer_at(spot)
+	check_near(control("PaintLayers").get_item_icon_modulate(4), Color(0.55, 0.48, 0.34), 0.001)
 	pick("PaintLayers", "Soil")
 	_step(drag.bind([ground(-30, 24), spot, ground(30, 0)]))
 	check_equal([automatic, terrain().get_layer_at(spot)], [0, 3])

@@ -28,17 +28,21 @@ int _cdlod_greatest(vec4 weights) {
 	return weights.x == most ? 0 : (weights.y == most ? 1 : (weights.z == most ? 2 : 3));
 }
 
-void _cdlod_add_array_layer(inout _CdlodSurface sum, int layer, _CdlodPlane plane, bool is_srgb) {
+void _cdlod_add_array_layer(inout _CdlodSurface sum, int layer, float weight, _CdlodPixel pixel, _CdlodPlane plane) {
 	float repeats = 1.0 / dot(layer_size, _cdlod_only(layer));
-	vec3 coordinates = vec3(_cdlod_plane_uv(plane, mat2(repeats), 1), float(layer));
-	vec2 dx = plane.across * repeats;
-	vec2 dy = plane.down * repeats;
+	vec3 coordinates = vec3(_cdlod_project(plane, pixel.position) * repeats, float(layer));
+	if (cdlod_origin_cell != ivec2(0)) {
+		vec3 cell = cdlod_scale * _cdlod_node_scale * repeats;
+		coordinates.xy += cdlod_origin_shift(_cdlod_project(plane, vec3(cell.x, 0.0, 0.0)), _cdlod_project(plane, vec3(0.0, 0.0, cell.z)), 1);
+	}
+	vec2 dx = _cdlod_project(plane, pixel.across) * repeats;
+	vec2 dy = _cdlod_project(plane, pixel.down) * repeats;
 
 	vec3 albedo = vec3(1.0);
 	vec3 shape = vec3(0.5, 0.5, 1.0);
 #ifdef _CDLOD_PACKED
 	// The terrain has packed the three arrays into one: four sheets of colour, then four of shape.
-	albedo = _cdlod_from_srgb(textureGrad(_cdlod_sheets, coordinates, dx, dy).rgb, is_srgb);
+	albedo = _cdlod_from_srgb(textureGrad(_cdlod_sheets, coordinates, dx, dy).rgb, pixel.is_srgb);
 	shape = textureGrad(_cdlod_sheets, coordinates + vec3(0.0, 0.0, 4.0), dx, dy).xyz;
 #endif
 #ifndef _CDLOD_NO_layer_albedo
@@ -51,14 +55,14 @@ void _cdlod_add_array_layer(inout _CdlodSurface sum, int layer, _CdlodPlane plan
 	shape.z = textureGrad(layer_roughness, coordinates, dx, dy).r;
 #endif
 	vec2 tilt = cdlod_has_layer_normal ? shape.xy * 2.0 - 1.0 : vec2(0.0);
-	sum.albedo += plane.weight * (cdlod_has_layer_albedo ? albedo : vec3(1.0));
-	sum.bump += (plane.right * tilt.x + plane.up * tilt.y) * (plane.weight * normal_strength * inversesqrt(max(1.0 - dot(tilt, tilt), 0.05)));
-	sum.roughness += plane.weight * (cdlod_has_layer_roughness ? shape.z : dot(_CDLOD_PLAIN_ROUGHNESS, _cdlod_only(layer)));
+	sum.albedo += weight * (cdlod_has_layer_albedo ? albedo : vec3(1.0));
+	sum.bump += _cdlod_bump(plane, vec2(-tilt.x, tilt.y)) * (weight * normal_strength * inversesqrt(max(1.0 - dot(tilt, tilt), 0.05)));
+	sum.roughness += weight * (cdlod_has_layer_roughness ? shape.z : dot(_CDLOD_PLAIN_ROUGHNESS, _cdlod_only(layer)));
 }
 
 // The weighted layers, projected from above and, on cliffs, from the two sides.
-_CdlodSurface _cdlod_array_surface(_CdlodPixel pixel, vec4 weights) {
-	vec3 sides = pixel.normal * pixel.normal;
+_CdlodSurface _cdlod_array_surface(_CdlodPixel pixel, vec3 normal, vec4 weights) {
+	vec3 sides = normal * normal;
 	sides *= sides;
 	sides *= sides;
 	sides /= sides.x + sides.y + sides.z;
@@ -74,7 +78,10 @@ _CdlodSurface _cdlod_array_surface(_CdlodPixel pixel, vec4 weights) {
 		weights *= 1.0 - _cdlod_only(layer);
 		vec3 planes = sides * weight;
 		while (max(planes.x, max(planes.y, planes.z)) > _CDLOD_NEGLIGIBLE) {
-			_cdlod_add_array_layer(sum, layer, _cdlod_next_plane(pixel, planes), pixel.is_srgb);
+			_CdlodPlane plane = _cdlod_plane(planes, normal);
+			vec3 axis = plane.is_level ? vec3(0.0, 1.0, 0.0) : abs(vec3(plane.right.y, 0.0, plane.right.x));
+			_cdlod_add_array_layer(sum, layer, dot(planes, axis), pixel, plane);
+			planes *= 1.0 - axis;
 		}
 	}
 	return sum;

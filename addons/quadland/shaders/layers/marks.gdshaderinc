@@ -18,28 +18,45 @@ void _cdlod_add_paint(inout _CdlodMix paint, inout float unpainted, float layer,
 	}
 }
 
-// `footprint` is in cells. `tint` is in sRGB.
-void _cdlod_read_marks(vec4 spot, float footprint, inout _CdlodMix paint, inout float unpainted, inout vec3 tint) {
-	if (_cdlod_marks_table > 0) {
-		uint layers = _cdlod_word(_cdlod_marks_table + int(spot.z));
-		float mipmap = clamp(log2(footprint * spot.w), 0.0, _CDLOD_COARSEST_MARKS);
-		vec2 at = spot.xy + _CDLOD_MARKS_START;
-		if (layers > 65535u) {
-			tint -= textureLod(_cdlod_marks, vec3(at / float(_CDLOD_MARKS_SIDE), float(layers >> 16u)), mipmap).rgb;
-		}
-		if ((layers & 65535u) != 0u) {
+float _cdlod_marks_mipmap(_CdlodSite site) {
+	return clamp(log2(site.footprint * site.spot.w), 0.0, _CDLOD_COARSEST_MARKS);
+}
+
+vec4 _cdlod_filtered_marks(_CdlodSite site, uint layer, float mipmap) {
+	return textureLod(_cdlod_marks, vec3((site.spot.xy + _CDLOD_MARKS_START) / float(_CDLOD_MARKS_SIDE), float(layer)), mipmap);
+}
+
+// Lays a pixel's paint over `found`. Returns the share that is left to what was there.
+float _cdlod_lay_paint(_CdlodSite site, inout _CdlodMix found) {
+	float unpainted = 1.0;
+	uint layer = site.marks & 65535u;
+	if (layer != 0u) {
+		float mipmap = round(_cdlod_marks_mipmap(site));
+		if (_cdlod_filtered_marks(site, layer, mipmap).y > 0.0) {
 			// Layers' numbers cannot be filtered, so the four texels are weighed here.
-			int level = int(mipmap + 0.5);
-			at = at / float(1 << level) - 0.5;
+			_CdlodMix paint = _CdlodMix(ivec3(-1, -2, -3), vec3(0.0));
+			int level = int(mipmap);
+			vec2 at = (site.spot.xy + _CDLOD_MARKS_START) / float(1 << level) - 0.5;
 			for (int index = 0; index < 4; index++) {
 				ivec2 corner = ivec2(at) + ivec2(index & 1, index >> 1);
-				vec4 word = texelFetch(_cdlod_marks, ivec3(min(corner, ivec2((_CDLOD_MARKS_SIDE >> level) - 1)), int(layers & 65535u)), level);
-				if (word.y > 0.0) {
-					vec2 share = 1.0 - abs(at - vec2(corner));
-					_cdlod_add_paint(paint, unpainted, word.x, word.y * share.x * share.y);
-					_cdlod_add_paint(paint, unpainted, word.z, word.w * share.x * share.y);
-				}
+				vec4 word = texelFetch(_cdlod_marks, ivec3(min(corner, ivec2((_CDLOD_MARKS_SIDE >> level) - 1)), int(layer)), level);
+				vec2 share = 1.0 - abs(at - vec2(corner));
+				_cdlod_add_paint(paint, unpainted, word.x, word.y * share.x * share.y);
+				_cdlod_add_paint(paint, unpainted, word.z, word.w * share.x * share.y);
 			}
+			unpainted = max(unpainted, 0.0);
+			found.weights *= unpainted;
+			_cdlod_add_layer(found, paint.layers.x, paint.weights.x);
+			_cdlod_add_layer(found, paint.layers.y, paint.weights.y);
+			_cdlod_add_layer(found, paint.layers.z, paint.weights.z);
 		}
 	}
+	return unpainted;
+}
+
+vec3 _cdlod_tinted(vec3 albedo, _CdlodSite site, bool is_srgb) {
+	if (site.marks > 65535u) {
+		albedo *= _cdlod_from_srgb(1.0 - _cdlod_filtered_marks(site, site.marks >> 16u, _cdlod_marks_mipmap(site)).rgb, is_srgb);
+	}
+	return albedo;
 }

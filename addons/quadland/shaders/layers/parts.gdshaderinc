@@ -8,6 +8,10 @@ uniform bool cdlod_has_layer_albedo = false;
 uniform bool cdlod_has_layer_normal = false;
 uniform bool cdlod_has_layer_roughness = false;
 uniform vec3 _cdlod_node_scale = vec3(1.0, 1.0, 1.0);
+// The node's turn, without its scale.
+uniform mat3 _cdlod_node_axes = mat3(vec3(1.0, 0.0, 0.0), vec3(0.0, 1.0, 0.0), vec3(0.0, 0.0, 1.0));
+// Where the node lies within the grain's period, so that patterns stay on the ground when `origin_cell` changes.
+uniform vec3 _cdlod_pattern_shift = vec3(0.0, 0.0, 0.0);
 // The lowest and highest ground before any edit.
 uniform vec2 _cdlod_original_range = vec2(0.0, 100.0);
 uniform int _cdlod_layer_count = 4;
@@ -32,14 +36,27 @@ struct _CdlodPixel {
 	vec3 across;
 	vec3 down;
 	float footprint;
+	float height;
+	// Compatibility keeps colours in sRGB.
+	bool is_srgb;
+	// The mottle at two sizes, seen from above.
+	vec4 broad;
+	vec4 fine;
+};
+
+// What the map says of a pixel. `site.rs` in Rust is the twin of what places layers.
+struct _CdlodSite {
+	// Its place in a page, and its width in cells.
+	vec4 spot;
+	float footprint;
+	// At the node's scale, and in degrees.
 	vec3 normal;
 	float slope;
-	float height;
 	// From -1 on a ridge to 1 in a gully. The first places layers. The second shades them, and counts wide valleys too.
 	float hollow;
 	float shelter;
-	// Compatibility keeps colours in sRGB.
-	bool is_srgb;
+	// The page's layer of paint in the lower half, and that of its tint in the upper. 0 is none.
+	uint marks;
 };
 
 struct _CdlodSurface {
@@ -56,14 +73,11 @@ struct _CdlodMix {
 	vec3 weights;
 };
 
-// A pixel as it is seen from above, or from one side.
+// A picture's plane: level, or upright and facing along x or z.
 struct _CdlodPlane {
-	vec3 right;
-	vec3 up;
-	vec2 at;
-	vec2 across;
-	vec2 down;
-	float weight;
+	// The x and z of the picture's right.
+	vec2 right;
+	bool is_level;
 };
 
 void _cdlod_add_layer(inout _CdlodMix found, int layer, float weight) {
@@ -86,37 +100,27 @@ vec3 _cdlod_from_srgb(vec3 color, bool is_srgb) {
 	return is_srgb ? color : color * (color * (color * 0.305306 + 0.682171) + 0.012523);
 }
 
-// `axis` is 1 along the one from which the pixel is seen, and 0 along the others.
-_CdlodPlane _cdlod_plane(_CdlodPixel pixel, vec3 axis, float weight) {
-	vec3 facing = axis * sign(pixel.normal);
-	vec3 right = vec3(axis.y + facing.z, 0.0, -facing.x);
-	vec3 up = vec3(0.0, 1.0 - axis.y, -axis.y);
-	mat3 onto = mat3(right, -up, vec3(0.0));
-	return _CdlodPlane(right, up, (pixel.position * onto).xy, (pixel.across * onto).xy, (pixel.down * onto).xy, weight);
+_CdlodPlane _cdlod_level_plane() {
+	return _CdlodPlane(vec2(1.0, 0.0), true);
 }
 
-// How much a pixel is seen along each axis. The blends are narrow, so that most pixels need one plane.
-vec3 _cdlod_plane_weights(vec3 normal) {
-	vec3 facing = abs(normal) * vec3(1.0, 1.12, 1.0);
-	facing = max(facing - 0.84 * max(facing.x, max(facing.y, facing.z)), 0.0);
-	facing *= facing;
-	return facing / (facing.x + facing.y + facing.z);
+// The plane on the side of `normal` whose axis has the greatest of `weights`.
+_CdlodPlane _cdlod_plane(vec3 weights, vec3 normal) {
+	bool is_level = weights.y >= max(weights.x, weights.z);
+	vec2 side = weights.x >= weights.z ? vec2(0.0, normal.x < 0.0 ? 1.0 : -1.0) : vec2(normal.z < 0.0 ? -1.0 : 1.0, 0.0);
+	return _CdlodPlane(is_level ? vec2(1.0, 0.0) : side, is_level);
 }
 
-// Takes the strongest plane out of `weights`, so that neighbouring pixels on different planes are sampled in the same turn.
-_CdlodPlane _cdlod_next_plane(_CdlodPixel pixel, inout vec3 weights) {
-	float weight = max(weights.x, max(weights.y, weights.z));
-	vec3 axis = weights.y == weight ? vec3(0.0, 1.0, 0.0) : (weights.x == weight ? vec3(1.0, 0.0, 0.0) : vec3(0.0, 0.0, 1.0));
-	weights -= axis * weight;
-	return _cdlod_plane(pixel, axis, weight);
+// The one plane that a pixel is textured in. The mottles make the seams ragged, which hides them at no cost of a blend.
+_CdlodPlane _cdlod_facing_plane(vec3 normal, vec4 fray, vec4 fine) {
+	return _cdlod_plane(abs(normal) * vec3(1.0, 1.12, 1.0) + vec3(0.08 * fray.zw + 0.05 * fine.xy, 0.0), normal);
 }
 
-// A plane's coordinates times `scale`, for a pattern that repeats every `period`. It stays put when `origin_cell` changes.
-vec2 _cdlod_plane_uv(_CdlodPlane plane, mat2 scale, int period) {
-	vec2 uv = scale * plane.at;
-	if (cdlod_origin_cell != ivec2(0)) {
-		vec2 cell = cdlod_scale.xz * _cdlod_node_scale.xz;
-		uv += cdlod_origin_shift(scale * vec2(plane.right.x, -plane.up.x) * cell.x, scale * vec2(plane.right.z, -plane.up.z) * cell.y, period);
-	}
-	return uv;
+vec2 _cdlod_project(_CdlodPlane plane, vec3 point) {
+	return vec2(dot(plane.right, point.xz), plane.is_level ? point.z : -point.y);
+}
+
+// What a slope along a plane adds to the normal.
+vec3 _cdlod_bump(_CdlodPlane plane, vec2 slope) {
+	return vec3(-slope.x * plane.right.x, plane.is_level ? 0.0 : slope.y, plane.is_level ? -slope.y : -slope.x * plane.right.y);
 }

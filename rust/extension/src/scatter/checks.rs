@@ -1,21 +1,11 @@
 //! Numbers that must lie in a range.
 
-use std::fmt::{Debug, Display};
+use std::fmt::Debug;
 use std::ops::RangeInclusive;
 
 use godot::prelude::*;
 
-use crate::error::{Checked, attempt, require};
-
-pub fn check_within<T: PartialOrd + Debug>(name: impl Display, value: T, allowed: RangeInclusive<T>) -> Checked<()> {
-    require!(
-        allowed.contains(&value),
-        "{name} is {value:?}; it must be from {:?} to {:?}",
-        allowed.start(),
-        allowed.end()
-    );
-    Ok(())
-}
+use crate::error::{attempt, check_within};
 
 pub fn set_number<T: Copy + PartialOrd + Debug>(property: &mut T, name: &str, value: T, allowed: RangeInclusive<T>) {
     attempt(format_args!("CdlodScatter.set_{name}"), || check_within(name, value, allowed).map(|()| *property = value));

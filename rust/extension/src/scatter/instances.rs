@@ -8,10 +8,9 @@ use godot::prelude::*;
 use quadland_terrain::scatter::{Edits, Field, Instance};
 
 use super::CdlodScatter;
-use super::checks::check_within;
 use crate::convert::{ToEngine, ToGlam, packed_from};
 use crate::edited;
-use crate::error::{Checked, attempt, require};
+use crate::error::{Checked, attempt, check_within, require};
 
 const MOST_REMEMBERED: usize = 1 << 16;
 

@@ -14,7 +14,7 @@ mod warnings;
 use std::sync::Arc;
 
 use bodies::Bodies;
-use checks::{check_within, set_number, set_range};
+use checks::{set_number, set_range};
 use drawing::Drawing;
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{Material, Mesh, Shape3D};
@@ -23,7 +23,7 @@ use godot::register::info::PropertyInfo;
 use model::{MOST_DISTANCE, MOST_LEVELS, Model};
 use quadland_terrain::scatter::{Edits, Instance, Rules};
 
-use crate::error::{attempt, require};
+use crate::error::{attempt, check_within, require};
 use crate::terrain::host::{Listener, TypedList};
 
 /// Grows one kind of thing, such as trees, rocks or grass, on the [CdlodTerrain] that is its parent.

@@ -33,7 +33,7 @@ use layers::{LayerList, RuleBook};
 pub use mesh::array_mesh;
 use nodes::NodeList;
 use quadland_cdlod::{Camera, CdlodConfig};
-use quadland_terrain::layers::MAX_LAYERS;
+use quadland_terrain::MOST_LAYERS;
 use quadland_terrain::{Map, Pyramid};
 use registry::Entry;
 pub use viewers::{EDITOR_VIEWPORTS, editor_cameras};
@@ -311,7 +311,11 @@ impl CdlodTerrain {
     #[func]
     fn set_ground_layers(&mut self, layers: LayerList) {
         let layers = attempt("CdlodTerrain.set_ground_layers", || {
-            require!(layers.len() <= MAX_LAYERS, "ground_layers has {} layers; at most {MAX_LAYERS} fit", layers.len());
+            require!(
+                layers.len() <= MOST_LAYERS,
+                "ground_layers has {} layers; at most {MOST_LAYERS} fit",
+                layers.len()
+            );
             layers.checked("ground_layers")
         });
         if let Some(layers) = layers {

@@ -14,13 +14,13 @@ use quadland_terrain::layers::Rules;
 use quadland_terrain::{Map, Placement, Snapshot, lock};
 
 use super::CdlodTerrain;
-use super::layers::SharedRules;
 use super::nodes::global_transform;
 use crate::convert::ToGlam;
 use crate::heightmap::CdlodHeightmap;
 
 pub const NO_MAP: &str = "heightmap is null; assign a CdlodHeightmap first";
 
+pub type SharedRules = Arc<Mutex<Arc<Rules>>>;
 type SharedLens = Arc<Mutex<Option<Lens>>>;
 
 static PUBLISHED: RwLock<BTreeMap<InstanceId, (Published, SharedLens)>> = RwLock::new(BTreeMap::new());

@@ -4,8 +4,8 @@ use glam::{UVec2, Vec3Swizzles};
 use godot::classes::ShaderMaterial;
 use godot::prelude::*;
 use quadland_cdlod::{Camera, Cdlod, CdlodConfig, Region};
+use quadland_terrain::MOST_LAYERS;
 use quadland_terrain::collision::radius_for;
-use quadland_terrain::layers::MAX_LAYERS;
 use quadland_terrain::{Ground, Placement, Snapshot};
 
 use super::drawing::can_draw_terrain;
@@ -45,8 +45,9 @@ impl Checks<'_> {
         if self.viewer_count > Camera::MAX_VIEWERS {
             warnings.push(format!("viewers has {} nodes. Only the first four count.", self.viewer_count));
         }
-        if self.layer_count > MAX_LAYERS {
-            warnings.push(format!("ground_layers has {} layers. Only the first {MAX_LAYERS} count.", self.layer_count));
+        if self.layer_count > MOST_LAYERS {
+            warnings
+                .push(format!("ground_layers has {} layers. Only the first {MOST_LAYERS} count.", self.layer_count));
         }
         if self.material.is_some_and(|material| !material.get_shader().as_ref().is_some_and(can_draw_terrain)) {
             warnings.push(NOT_A_TERRAIN_SHADER.into());

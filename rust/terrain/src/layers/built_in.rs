@@ -1,13 +1,16 @@
 //! Grass, rock, snow and soil, placed as `built_in.gdshaderinc` places them.
 
-use glam::{DMat2, DVec2, Vec3Swizzles};
+use glam::{DVec2, Vec3Swizzles};
 
-use super::{Site, Weights, corners, first_four};
+use super::{Site, TURN, Weights, corners, first_four, wrapped};
 
 pub(super) const COUNT: usize = 4;
 
 /// Maps with less relief than this, in metres, are lowland: a crater must not bring snow to a plain.
 const LEAST_RELIEF: f32 = 50.0;
+
+/// The widest octave of the broad noise and of the fine one, in cells.
+const NOISE_SIZES: [f64; 2] = [45.0, 2.3];
 
 /// The parameters of the same names in the terrain's material.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,7 +42,8 @@ impl BuiltIn {
             [self.rock_slope, self.soil_line, self.snow_line, self.variation].map(f64::from);
 
         let point = (site.position.xz() + site.position.y * DVec2::new(0.6, 0.45)) / site.cell_width;
-        let drift = variation * (0.8 * fractal_noise(point / 45.0) + 0.6 * fractal_noise(point / 2.3));
+        let [broad, fine] = NOISE_SIZES.map(|size| fractal_noise(point / size));
+        let drift = variation * (0.8 * broad + 0.6 * fine);
         let hollow = variation * site.hollow;
         let altitude = (site.height - bottom) / (top - bottom);
         let slope = site.slope - rock_slope + 6.0 * drift - 7.0 * hollow;
@@ -54,6 +58,11 @@ impl BuiltIn {
     }
 }
 
+/// What the shader adds in each octave of the two noises, with the node `origin` cell widths from the map's centre.
+pub fn octave_shifts(origin: DVec2) -> impl Iterator<Item = DVec2> {
+    NOISE_SIZES.into_iter().flat_map(move |size| octaves(origin / size)).map(|shift| wrapped(shift, 65536.0))
+}
+
 fn smoothstep(from: f64, to: f64, value: f64) -> f64 {
     ease(((value - from) / (to - from)).clamp(0.0, 1.0))
 }
@@ -62,14 +71,13 @@ fn ease(share: f64) -> f64 {
     share * share * (3.0 - 2.0 * share)
 }
 
-fn fractal_noise(mut point: DVec2) -> f64 {
-    let turn = DMat2::from_cols_array(&[0.8, 0.6, -0.6, 0.8]) * 2.6;
-    let (mut sum, mut amplitude) = (0.0, 0.55);
-    for _ in 0..3 {
-        sum += amplitude * value_noise(point);
-        (point, amplitude) = (turn * point, amplitude * 0.7);
-    }
-    sum
+/// Where a point lies in each of the three octaves.
+fn octaves(point: DVec2) -> impl Iterator<Item = DVec2> {
+    std::iter::successors(Some(point), |&point| Some(2.6 * TURN.rotate(point))).take(3)
+}
+
+fn fractal_noise(point: DVec2) -> f64 {
+    octaves(point).zip([0.55, 0.385, 0.2695]).map(|(point, amplitude)| amplitude * value_noise(point)).sum()
 }
 
 /// From -1 to 1. It repeats every 65,536.

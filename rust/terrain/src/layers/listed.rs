@@ -1,8 +1,9 @@
 //! The rules of a terrain's own layers, as `listed.gdshaderinc` applies them.
 
-use glam::{DMat2, Vec3Swizzles};
+use glam::Vec3Swizzles;
 
-use super::{MAX_LAYERS, Site, Weights, grain};
+use super::{Site, Weights, grain};
+use crate::MOST_LAYERS;
 
 /// How far a border may wander: in degrees, and as a share of the map's relief.
 const SLOPE_REACH: f32 = 6.0;
@@ -67,7 +68,7 @@ impl RuleTable {
             ]
         };
         // The first layer lies wherever no other does, so its own rule says nothing.
-        let rules = rules.iter().take(MAX_LAYERS).enumerate().map(|(layer, rule)| rule.filter(|_| layer > 0));
+        let rules = rules.iter().take(MOST_LAYERS).enumerate().map(|(layer, rule)| rule.filter(|_| layer > 0));
         Self { spans: rules.map(|rule| rule.map(spans_of)).collect(), range }
     }
 
@@ -87,7 +88,7 @@ impl RuleTable {
                 let band_of = |value: f32| (((value - start) / (end - start) * BANDS as f32) as usize).min(BANDS - 1);
                 let margin = span.reach * (1.0 + SOFTNESS as f32) + 2.0 * LEAST_SOFTNESS as f32;
                 let bands = band_of(span.ends[0] - margin)..=band_of(span.ends[1] + margin);
-                bands.for_each(|band| masks[band][axis] |= 1 << (MAX_LAYERS - 1 - layer));
+                bands.for_each(|band| masks[band][axis] |= 1 << (MOST_LAYERS - 1 - layer));
             }
         }
         masks
@@ -95,13 +96,12 @@ impl RuleTable {
 
     pub(super) fn weights(&self, site: &Site) -> Weights {
         let at = site.position.xz();
-        let turned = DMat2::from_cols_array(&[0.8, 0.6, -0.6, 0.8]) * at;
-        let noise = 0.9 * grain::mottle_at(at / 1130.0) + 0.8 * grain::mottle_at(turned / 83.0);
+        let noise = 0.9 * grain::mottle_at(at, 1130.0) + 0.8 * grain::mottle_at(at, 83.0);
         // Rock stands out on ridges, and snow lies lower in gullies.
         let drifts = [noise - 0.8 * site.hollow, noise + 0.8 * site.hollow].map(|drift| drift.clamp(-1.0, 1.0));
         let lean = (site.slope / FULL_LEAN).min(1.0);
 
-        let (mut weights, mut left) = ([0.0; MAX_LAYERS], 1.0);
+        let (mut weights, mut left) = ([0.0; MOST_LAYERS], 1.0);
         for (layer, spans) in self.spans.iter().enumerate().rev() {
             let Some([slope, height]) = spans else { continue };
             weights[layer] =

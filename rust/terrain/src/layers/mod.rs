@@ -12,23 +12,23 @@ mod splat;
 
 use std::sync::Arc;
 
-pub use built_in::BuiltIn;
+pub use built_in::{BuiltIn, octave_shifts};
 use glam::{DVec2, IVec2, Vec3};
 pub use listed::{Rule, RuleTable};
 pub(crate) use paint::merged_paint;
 use site::Site;
 pub use splat::Splat;
 
-use crate::{PAGE_SIDE, Snapshot};
-
-/// The most layers that a terrain has.
-pub const MAX_LAYERS: usize = 32;
+use crate::{MOST_LAYERS, PAGE_SIDE, Snapshot};
 
 /// A pixel of RGBA8.
 pub type Texel = [u8; 4];
 
+/// The cosine and sine by which patterns are turned, so that they do not line up.
+const TURN: DVec2 = DVec2::new(0.8, 0.6);
+
 /// How much of each layer there is at a place. They sum to 1.
-type Weights = [f64; MAX_LAYERS];
+type Weights = [f64; MOST_LAYERS];
 
 /// What places a terrain's layers, apart from its map.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -70,13 +70,18 @@ impl Rules {
 
 /// The number of layers of a terrain that lists so many. Paint of any other is passed over.
 pub fn layer_count(listed: usize) -> usize {
-    if listed == 0 { built_in::COUNT } else { listed.min(MAX_LAYERS) }
+    if listed == 0 { built_in::COUNT } else { listed.min(MOST_LAYERS) }
 }
 
 /// The lowest and highest ground in local space, before any edit. A new hill must move no border elsewhere.
 pub fn original_range(map: &Snapshot, height_scale: f32) -> [f32; 2] {
     let ends = [map.original_range().min, map.original_range().max].map(|end| end * height_scale);
     [ends[0].min(ends[1]), ends[0].max(ends[1])]
+}
+
+/// The same place in a pattern that repeats every `period`, as near to zero as can be, where a shader's floats are finest.
+fn wrapped(point: DVec2, period: f64) -> DVec2 {
+    point - period * (point / period).round()
 }
 
 /// The weights that begin with these four.

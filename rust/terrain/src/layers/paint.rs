@@ -2,8 +2,8 @@
 
 use glam::{DVec2, UVec2};
 
-use super::{MAX_LAYERS, Texel, Weights, corners};
-use crate::{Channel, Lattice, Snapshot};
+use super::{Texel, Weights, corners};
+use crate::{Channel, Lattice, MOST_LAYERS, Snapshot};
 
 /// Lays the paint at a column and row over `weights`. That of a layer from `count` on is passed over.
 pub(super) fn lay_over(weights: &mut Weights, count: usize, map: &Snapshot, point: DVec2) {
@@ -11,7 +11,7 @@ pub(super) fn lay_over(weights: &mut Weights, count: usize, map: &Snapshot, poin
     let Some(words) = map.marks(Channel::Paint, Lattice { first: cell, step: 1, count: UVec2::splat(2) }) else {
         return;
     };
-    let mut painted = [0.0; MAX_LAYERS];
+    let mut painted = [0.0; MOST_LAYERS];
     for (word, (_, share)) in words.into_iter().zip(corners(point - cell.as_dvec2())) {
         for (layer, weight) in strokes(word).into_iter().filter(|&(layer, _)| usize::from(layer) < count) {
             painted[usize::from(layer)] += share * f64::from(weight) / 255.0;

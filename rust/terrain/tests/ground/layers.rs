@@ -2,9 +2,10 @@
 
 use fastrand::Rng;
 use glam::{DVec2, UVec2, Vec3};
+use quadland_terrain::MOST_LAYERS;
 use quadland_terrain::Snapshot;
 use quadland_terrain::edit::Action;
-use quadland_terrain::layers::{MAX_LAYERS, Rule, RuleTable, Rules};
+use quadland_terrain::layers::{Rule, RuleTable, Rules};
 
 use crate::maps::{dab, generated, holed_hills, whole};
 
@@ -23,7 +24,7 @@ fn random_rules(seed: u64) -> Vec<Option<Rule>> {
         let (slopes, heights) = ([slope, slope + 50.0 * random.f32()], [height, height + 60.0 * random.f32()]);
         random.bool().then_some(Rule { slopes, heights, border_width: 2.0 * random.f32() })
     };
-    (0..MAX_LAYERS).map(rule).collect()
+    (0..MOST_LAYERS).map(rule).collect()
 }
 
 fn strongest(listed: &[Option<Rule>], map: &Snapshot, points: &[DVec2]) -> Vec<Option<u8>> {
@@ -85,7 +86,7 @@ fn the_bands_leave_out_no_layer_that_could_lie_in_them() {
             let [by_slope, by_height] =
                 [slope / 90.0, (height + 40.0) / 180.0].map(|at| ((at * 64.0) as usize).min(63));
             let tried = candidates[by_slope][0] & candidates[by_height][1];
-            for layer in 0..MAX_LAYERS {
+            for layer in 0..MOST_LAYERS {
                 let (ends, reaches) = table.numbers(layer);
                 let is_near = |value: f32, axis: usize| {
                     (ends[2 * axis] - 1.6 * reaches[axis]..ends[2 * axis + 1] + 1.6 * reaches[axis]).contains(&value)
@@ -104,7 +105,7 @@ fn the_answers_are_pinned_on_any_kind_of_map() {
         let layers = strongest(listed, &array, &points);
         layers.iter().fold(0_u32, |sum, layer| sum.wrapping_mul(31).wrapping_add(layer.map_or(99, u32::from)))
     };
-    assert_eq!([checksum(&[]), checksum(&random_rules(1))], [4_241_570_676, 976_301_909]);
+    assert_eq!([checksum(&[]), checksum(&random_rules(1))], [4_241_570_676, 4_097_498_465]);
 
     // Rules of height go by the map's range, which a generator only states.
     let by_slope = [None, Some(Rule { slopes: [30.0, 50.0], ..ANYWHERE })];

@@ -2,7 +2,7 @@
 
 use godot::classes::control::FocusMode;
 use godot::classes::item_list::IconMode;
-use godot::classes::{EditorInterface, Gradient, GradientTexture2D, ItemList, ShaderMaterial, Texture2D};
+use godot::classes::{EditorInterface, Gradient, GradientTexture2D, ItemList, Texture2D};
 use godot::prelude::*;
 
 use crate::terrain::CdlodTerrain;
@@ -10,13 +10,9 @@ use crate::terrain::CdlodTerrain;
 const THUMBNAIL_SIDE: f32 = 40.0;
 const COLUMN_WIDTH: f32 = 76.0;
 
-/// The layers of a terrain that has none of its own: each one's name, its parameter in the shader, and that one's default.
-const BUILT_IN: [(&str, &str, Color); 4] = [
-    ("Grass", "grass_color", Color::from_rgb(0.35, 0.43, 0.2)),
-    ("Rock", "rock_color", Color::from_rgb(0.47, 0.44, 0.41)),
-    ("Snow", "snow_color", Color::from_rgb(0.93, 0.94, 0.97)),
-    ("Soil", "soil_color", Color::from_rgb(0.55, 0.48, 0.34)),
-];
+/// The layers of a terrain that has none of its own: each one's name, and its parameter in the shader.
+const BUILT_IN: [(&str, &str); 4] =
+    [("Grass", "grass_color"), ("Rock", "rock_color"), ("Snow", "snow_color"), ("Soil", "soil_color")];
 
 #[derive(Clone, PartialEq)]
 pub struct Swatch {
@@ -33,12 +29,8 @@ impl Swatch {
         let mut swatches = vec![plain(first, Color::WHITE.with_alpha(0.1))];
         let layers = terrain.get("ground_layers").try_to::<AnyArray>().ok().filter(|layers| !layers.is_empty());
         let Some(layers) = layers else {
-            let material = terrain.get("material").try_to::<Gd<ShaderMaterial>>().ok();
-            swatches.extend(BUILT_IN.map(|(name, parameter, usual)| {
-                let chosen =
-                    material.as_ref().and_then(|material| material.get_shader_parameter(parameter).try_to().ok());
-                plain(name, chosen.unwrap_or(usual))
-            }));
+            let color_of = |parameter| terrain.bind().drawn_color(parameter).unwrap_or(Color::GRAY);
+            swatches.extend(BUILT_IN.map(|(name, parameter)| plain(name, color_of(parameter))));
             return swatches;
         };
         swatches.extend(layers.iter_shared().enumerate().map(|(index, layer)| {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use godot::classes::{Material, Shader, ShaderMaterial};
+use godot::classes::{Material, RenderingServer, Shader, ShaderMaterial};
 use godot::prelude::*;
 
 use super::shaders::{self, Code, Purpose};
@@ -72,6 +72,13 @@ impl PrivateMaterial {
 
     pub fn get(&self, name: &str) -> Option<&Variant> {
         self.uniforms.get(name).map(|(_, value)| value)
+    }
+
+    pub fn parameter(&self, name: &str) -> Option<Variant> {
+        let copy = &self.passes.first()?.copy;
+        let usual =
+            || Some(RenderingServer::singleton().shader_get_parameter_default(copy.get_shader()?.get_rid(), name));
+        Some(copy.get_shader_parameter(name)).filter(|value| !value.is_nil()).or_else(usual)
     }
 
     /// Sets one of the terrain's own uniforms, unless it has that value already.

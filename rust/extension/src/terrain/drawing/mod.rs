@@ -1,6 +1,7 @@
 //! Drawing: just before each frame, the patches are chosen for the viewers and handed to the rendering server.
 
 mod instances;
+mod layer_table;
 mod look;
 mod material;
 mod renderer;
@@ -119,6 +120,11 @@ impl Drawing {
     /// The value that the shader has for one of the terrain's own uniforms.
     pub fn uniform(&self, name: &str) -> Option<&Variant> {
         self.gpu.as_ref()?.renderer.material.get(name)
+    }
+
+    /// The value that the shader has for one of the user's uniforms, which may be its default.
+    pub fn parameter(&self, name: &str) -> Option<Variant> {
+        self.gpu.as_ref()?.renderer.material.parameter(name)
     }
 
     pub fn stats(&self) -> VarDictionary {

@@ -5,11 +5,10 @@ use godot::prelude::*;
 use quadland_cdlod::internal::Frame;
 use quadland_cdlod::{Camera, Cdlod, Viewer};
 use quadland_terrain::draw::{Plan, Residency, View};
-use quadland_terrain::layers::original_range;
 use quadland_terrain::{Ground, Placement, Pyramid, Snapshot};
 
 use super::instances::{Instances, Pose, Shape};
-use super::look::{Look, LookSettings, exposure, valley_level};
+use super::look::{Look, LookSettings};
 use super::material::{PrivateMaterial, Recipe};
 use super::textures::{PageTextures, WordTexture};
 use crate::convert::{ToEngine, aabb};
@@ -83,14 +82,9 @@ impl Renderer {
             residency.skip_marks();
             return 0;
         }
-        let range = original_range(map, placement.frame.height_scale);
-        self.material.set("_cdlod_original_range", Vector2::from_array(range));
-        self.material.set("_cdlod_node_scale", placement.node_scale().engine());
-        self.material.set("_cdlod_valley_level", valley_level(map, placement));
-        self.material.set("_cdlod_exposure", exposure());
         let look = self.look.get_or_insert_default();
         look.upload_marks(residency.take_marks(map, layer_limit), &mut self.material)
-            + look.follow_layers(settings, range, &mut self.material)
+            + look.follow_layers(settings, map, placement, &mut self.material)
     }
 
     /// Sends a new plan's viewers. Returns the bytes sent.

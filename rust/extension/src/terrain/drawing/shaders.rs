@@ -6,8 +6,6 @@ use std::sync::{Mutex, PoisonError};
 use godot::classes::{ResourceLoader, Shader, ShaderInclude};
 use godot::prelude::*;
 
-use super::look::{ARRAYS, Layering};
-
 /// The shipped files are compiled in, so the default look works wherever the addon lies and whatever an export leaves out.
 macro_rules! shipped {
     ($file:literal) => {
@@ -32,6 +30,9 @@ const LAYERED_LOOK: [(&str, &str); 7] = named![
     "layers/listed.gdshaderinc"
 ];
 
+/// The material's textures of the built-in four layers.
+pub const ARRAYS: [&str; 3] = ["layer_albedo", "layer_normal", "layer_roughness"];
+
 const INCLUDE: &str = "cdlod.gdshaderinc";
 const HOLES_DEFINE: &str = "CDLOD_HOLES";
 
@@ -40,6 +41,28 @@ const UNSET_PREFIX: &str = "_CDLOD_NO_";
 
 /// The shaders that we have made, by their source's path and their code, for as long as any terrain holds them.
 static MADE: Mutex<BTreeMap<(String, String), InstanceId>> = Mutex::new(BTreeMap::new());
+
+/// Where the layers' textures come from.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Layering {
+    /// The material's arrays, if it has any.
+    BuiltIn,
+    /// The same, packed into one, since the material has more textures than there may be units.
+    Packed,
+    /// The terrain's own layers.
+    Listed,
+}
+
+impl Layering {
+    /// What tells the shader.
+    fn define(self) -> Option<&'static str> {
+        match self {
+            Self::BuiltIn => None,
+            Self::Packed => Some("_CDLOD_PACKED"),
+            Self::Listed => Some("_CDLOD_LISTED"),
+        }
+    }
+}
 
 /// What a variant is for.
 #[derive(Clone, Copy, PartialEq)]

@@ -38,6 +38,12 @@ pub struct Sheet {
     pub mean: Vec4,
 }
 
+impl Sheet {
+    fn has_changed_textures(&self) -> bool {
+        self.watches.iter().any(Watch::has_fired)
+    }
+}
+
 #[derive(Default)]
 pub struct Sheets {
     pub list: Vec<Sheet>,
@@ -56,8 +62,7 @@ impl Sheets {
         self.list.truncate(wanted.len());
         let mut images = Vec::new();
         for (index, ingredients) in wanted.iter().enumerate() {
-            let is_current =
-                |sheet: &Sheet| sheet.label == ingredients.label() && !sheet.watches.iter().any(Watch::has_fired);
+            let is_current = |sheet: &Sheet| sheet.label == ingredients.label() && !sheet.has_changed_textures();
             if !self.list.get(index).is_some_and(is_current) {
                 let (sheet, image) = ingredients.pack(side);
                 self.list.splice(index..self.list.len().min(index + 1), [sheet]);
@@ -71,6 +76,10 @@ impl Sheets {
             self.texture = Some(array_of(self.capacity, &images));
         }
         images.len() * self.sheet_bytes()
+    }
+
+    pub fn has_changed_textures(&self) -> bool {
+        self.list.iter().any(Sheet::has_changed_textures)
     }
 
     pub fn bytes(&self) -> usize {

@@ -2,13 +2,16 @@
 
 use std::ops::RangeInclusive;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use godot::classes::Texture2D;
 use godot::prelude::*;
 use quadland_terrain::layers::Rule;
 use quadland_terrain::lock;
 
-use crate::error::{Checked, attempt, require};
+use crate::error::{Checked, attempt, check_within, require};
+
+static NEXT_REVISION: AtomicU64 = AtomicU64::new(1);
 
 /// Declares the class and its settings from one list of properties, each with its default, its check and its accessors.
 ///
@@ -36,14 +39,16 @@ macro_rules! layer_class {
         }
 
         /// A layer's properties at one moment.
-        #[derive(Clone, PartialEq)]
+        #[derive(Clone)]
         pub struct LayerSettings {
+            /// Settings of the same revision are the same, whichever layers they are of.
+            pub revision: u64,
             $(pub $name: $type,)*
         }
 
         impl Default for LayerSettings {
             fn default() -> Self {
-                Self { $($name: $default,)* }
+                Self { revision: 0, $($name: $default,)* }
             }
         }
 
@@ -61,7 +66,7 @@ macro_rules! layer_class {
                 fn $set(this: Gd<Self>, value: $type) {
                     let check = || $check(stringify!($name), &value);
                     if attempt(concat!("CdlodLayer.", stringify!($set)), check).is_some() {
-                        let _replaced = std::mem::replace(&mut lock(&this.bind().settings).$name, value);
+                        let _replaced = this.bind().revise(|settings| std::mem::replace(&mut settings.$name, value));
                         this.clone().upcast::<Resource>().emit_changed();
                     }
                 }
@@ -142,6 +147,12 @@ impl CdlodLayer {
     pub fn settings(&self) -> LayerSettings {
         lock(&self.settings).clone()
     }
+
+    fn revise<T>(&self, change: impl FnOnce(&mut LayerSettings) -> T) -> T {
+        let mut settings = lock(&self.settings);
+        settings.revision = NEXT_REVISION.fetch_add(1, Ordering::Relaxed);
+        change(&mut settings)
+    }
 }
 
 impl LayerSettings {
@@ -165,10 +176,7 @@ fn finite(name: &str, color: &Color) -> Checked<()> {
 }
 
 fn within(range: RangeInclusive<f64>) -> impl Fn(&str, &f64) -> Checked<()> {
-    move |name, value| {
-        require!(range.contains(value), "{name} is {value:?}; it must be from {} to {}", range.start(), range.end());
-        Ok(())
-    }
+    move |name, &value| check_within(name, value, range.clone())
 }
 
 fn ordered(name: &str, range: &Vector2) -> Checked<()> {

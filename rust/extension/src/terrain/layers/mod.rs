@@ -9,8 +9,9 @@ use std::sync::Arc;
 use godot::prelude::*;
 pub use images::{is_linear, plain_image};
 pub use layer::{CdlodLayer, LayerSettings};
-use quadland_terrain::layers::{MAX_LAYERS, Rules};
-pub use rule_book::{RuleBook, SharedRules};
+use quadland_terrain::MOST_LAYERS;
+use quadland_terrain::layers::Rules;
+pub use rule_book::RuleBook;
 
 use super::CdlodTerrain;
 use super::registry::Ground;
@@ -22,7 +23,12 @@ impl CdlodTerrain {
     /// The layers as they are now. An empty slot is a plain layer, so that those after it keep their numbers.
     pub(super) fn layer_settings(&self) -> Vec<LayerSettings> {
         let settings_of = |slot: Option<Gd<CdlodLayer>>| slot.map(|layer| layer.bind().settings()).unwrap_or_default();
-        self.ground_layers.slots().take(MAX_LAYERS).map(settings_of).collect()
+        self.ground_layers.slots().take(MOST_LAYERS).map(settings_of).collect()
+    }
+
+    /// The colour that a parameter of the shader has as it is drawn, such as that of a built-in layer.
+    pub fn drawn_color(&self, parameter: &str) -> Option<Color> {
+        self.drawing.parameter(parameter)?.try_to().ok()
     }
 
     /// Tells workers of the rules. A script may change the list, a layer or the material without a word to the terrain.

@@ -10,8 +10,7 @@ use quadland_terrain::lock;
 
 use super::{LayerSettings, plain_image};
 use crate::terrain::listener::Watch;
-
-pub type SharedRules = Arc<Mutex<Arc<Rules>>>;
+use crate::terrain::registry::SharedRules;
 
 #[derive(Default)]
 pub struct RuleBook {
