@@ -15,7 +15,7 @@ jobs:
     runs-on: ubuntu-24.04
     container: rust:1.95-bookworm
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - run: rustup component add clippy rustfmt
       - run: bash .ci/run
 
@@ -32,7 +32,7 @@ jobs:
           - { engine: the oldest Godot, repository: godotengine/godot, tag: 4.3-stable }
           - { engine: the newest Godot, repository: godotengine/godot, tag: "" }
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - uses: Swatinem/rust-cache@v2
       - name: Install a virtual display and software renderers
         run: |
@@ -53,59 +53,21 @@ jobs:
           echo "REDOT_BIN=$program" >> "$GITHUB_ENV"
       - run: cargo xtask test headless/ rendered/
 
-  library:
-    name: Library for ${{ matrix.platform }}
-    runs-on: ${{ matrix.runner }}
-    strategy:
-      fail-fast: false
-      matrix:
-        # The oldest Linux runners, since a library needs at least the C library that it was built against.
-        include:
-          - { platform: linux-x86_64, runner: ubuntu-22.04 }
-          - { platform: linux-arm64, runner: ubuntu-22.04-arm }
-          - { platform: windows, runner: windows-latest }
-          - { platform: macos, runner: macos-latest }
-          - { platform: android, runner: ubuntu-24.04 }
-    defaults:
-      run:
-        shell: bash
+  package:
+    name: One zip for every platform
+    runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - uses: Swatinem/rust-cache@v2
-      - if: matrix.platform != 'macos' && matrix.platform != 'android'
-        run: cargo xtask build
-      - if: matrix.platform == 'macos'
-        run: |
-          rustup target add aarch64-apple-darwin x86_64-apple-darwin
-          cargo build --locked --release --package quadland --target aarch64-apple-darwin --target x86_64-apple-darwin
-          mkdir -p addons/quadland/bin/macos
-          lipo -create target/*-apple-darwin/release/libquadland.dylib -output addons/quadland/bin/macos/libquadland.dylib
-      - if: matrix.platform == 'android'
+      - name: Build for Android, with the runner's NDK
         run: |
           rustup target add aarch64-linux-android x86_64-linux-android
           cargo install --locked cargo-ndk
           cargo ndk --target arm64-v8a --target x86_64 build --locked --release --package quadland
           install -D target/aarch64-linux-android/release/libquadland.so -t addons/quadland/bin/android.arm64
           install -D target/x86_64-linux-android/release/libquadland.so -t addons/quadland/bin/android.x86_64
-      - uses: actions/upload-artifact@v4
-        with:
-          name: library-${{ matrix.platform }}
-          path: addons/quadland/bin
-          if-no-files-found: error
-
-  package:
-    name: One zip for every platform
-    needs: library
-    runs-on: ubuntu-24.04
-    steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
-        with:
-          pattern: library-*
-          path: addons/quadland/bin
-          merge-multiple: true
-      - run: cargo xtask package --prebuilt
-      - uses: actions/upload-artifact@v4
+      - run: cargo xtask package --all-platforms
+      - uses: actions/upload-artifact@v6
         with:
           name: quadland
           path: target/quadland-*.zip

@@ -40,14 +40,18 @@ pub fn build() -> Result<()> {
 
 /// Copies the addon into a project, as a user would.
 pub fn install(library: &Path, project: &Path) -> Result<()> {
+    install_without_library(project)?;
+    files::copy(library, &library_in(project))
+}
+
+pub fn install_without_library(project: &Path) -> Result<()> {
     let (source, copy) = (workspace::path(FOLDER), project.join(FOLDER));
     let mut names = files::list(&source)?;
     names.retain(|name| !name.starts_with("bin/"));
     for stale in files::list(&copy)?.iter().filter(|name| !names.contains(name)) {
         files::remove(&copy.join(stale))?;
     }
-    names.iter().try_for_each(|name| files::copy(&source.join(name), &copy.join(name)))?;
-    files::copy(library, &library_in(project))
+    names.iter().try_for_each(|name| files::copy(&source.join(name), &copy.join(name)))
 }
 
 /// Where `quadland.gdextension` looks for this machine's library.

@@ -3,6 +3,9 @@
 mod addon;
 mod api;
 mod bench;
+mod cache;
+mod cross;
+mod debian;
 mod demo;
 mod engine;
 mod files;
@@ -35,6 +38,8 @@ enum Task {
     Demo(demo::Options),
     /// Runs the Rust tests, the headless and rendered scenes, and the whole-product checks
     Test(test::Options),
+    /// Tests the Linux and Windows libraries of the zip, under qemu and Wine where it must
+    TestPlatforms(test::Selection),
     /// Checks the formatting, lints and types of all Rust and GDScript
     Lint,
     /// Measures Quadland and its rivals side by side
@@ -50,6 +55,7 @@ fn main() -> ExitCode {
         Task::Build => addon::build(),
         Task::Demo(options) => demo::run(&options),
         Task::Test(options) => test::run(&options),
+        Task::TestPlatforms(selection) => cross::test::run(&selection),
         Task::Lint => lint::run(),
         Task::Bench(options) => bench::run(&options),
         Task::Package(options) => package::run(&options),

@@ -1,5 +1,6 @@
 //! Running other programs.
 
+use std::ffi::OsStr;
 use std::io::{self, BufRead, BufReader};
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -56,7 +57,7 @@ pub fn capture(mut command: Command, limit: Duration) -> Result<Log> {
 }
 
 /// A command that is started by another, whose program and first arguments are `words`. With none, it is unchanged.
-pub fn behind(words: &[&str], command: Command) -> Command {
+pub fn behind(words: &[impl AsRef<OsStr>], command: Command) -> Command {
     let Some((program, arguments)) = words.split_first() else { return command };
     let mut outer = Command::new(program);
     outer.args(arguments).arg(command.get_program()).args(command.get_args());

@@ -14,6 +14,9 @@ use crate::{addon, files, verdict, workspace};
 /// How long one start of the engine may take, on a slow and busy machine.
 pub const PATIENCE: Duration = Duration::from_secs(600);
 
+/// The folders of the demo that tests play.
+const DEMO_PARTS: [&str; 2] = ["menu", "pages"];
+
 pub struct Project<'a> {
     pub engine: &'a Engine,
     pub folder: PathBuf,
@@ -30,7 +33,7 @@ impl<'a> Project<'a> {
     /// The project in `tests/`, ready to run, with a copy of the demo for the tests that play it.
     pub fn tests(engine: &'a Engine, library: &Path) -> Result<Self> {
         let folder = workspace::path("tests");
-        for part in ["menu", "pages"] {
+        for part in DEMO_PARTS {
             files::remove(&folder.join(part))?;
             files::copy_folder(&workspace::path("redot-project").join(part), &folder.join(part))?;
         }
@@ -46,6 +49,21 @@ impl<'a> Project<'a> {
         files::copy_folder(&workspace::path("tests/harness"), &folder.join("harness"))?;
         files::copy_folder(&workspace::path("tests/system").join(name), &folder)?;
         Ok(Self { engine, folder, _scratch: Some(scratch) })
+    }
+
+    /// A scratch project with the files of the one in `tests/`, which can run beside that one and other copies.
+    pub fn copy_of_tests(engine: &'a Engine, name: &str) -> Result<Self> {
+        let project = Self::scratch(engine, "tests")?;
+        for (source, parts) in [("tests", &["fixtures", "headless", "rendered"][..]), ("redot-project", &DEMO_PARTS)] {
+            for part in parts {
+                files::copy_folder(&workspace::path(source).join(part), &project.folder.join(part))?;
+            }
+        }
+        // The project's name is that of its `user://` folder, which they must not share.
+        let settings = files::read(&workspace::path("tests/project.godot"))?;
+        let settings = settings.replace("tests\"", &format!("tests on {name}\""));
+        files::write(&project.folder.join("project.godot"), settings)?;
+        Ok(project)
     }
 
     pub fn install_addon(&self, library: &Path) -> Result<()> {

@@ -101,8 +101,8 @@ impl Scene {
         if let Some(physics) = &self.physics {
             files::write(&overrides, format!("[physics]\n3d/physics_engine=\"{physics}\"\n"))?;
         }
-        let log =
-            process::capture(if self.script.starts_with("bench/") { wrapped(command) } else { command }, self.timeout);
+        let command = if self.script.starts_with("bench/") { wrapped(command) } else { command };
+        let log = process::capture(command, project.engine.allowance(self.timeout));
         files::remove(&overrides)?;
         log
     }

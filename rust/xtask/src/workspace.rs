@@ -1,6 +1,7 @@
 //! Where things are in the checkout, and how to call cargo there.
 
 use std::env;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -27,14 +28,21 @@ pub fn manual() -> Result<String> {
 
 /// Cargo, at the root of the checkout.
 pub fn cargo<'a>(arguments: impl IntoIterator<Item = &'a str>) -> Command {
-    let mut command = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    let mut command = in_checkout(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    command.args(arguments);
+    command
+}
+
+/// One of Rust's tools, at the root of the checkout.
+pub fn in_checkout(program: impl AsRef<OsStr>) -> Command {
+    let mut command = Command::new(program);
     // `cargo run` describes xtask in these; build scripts that watch them would run again, and recompile their crates.
     for (name, _) in env::vars_os() {
         if name.to_str().is_some_and(|name| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_")) {
             command.env_remove(name);
         }
     }
-    command.current_dir(path("")).args(arguments);
+    command.current_dir(path(""));
     command
 }
 

@@ -1,12 +1,13 @@
 //! Finding an engine, and starting it with or without a picture.
 
-mod debian;
+pub mod debian;
 mod screen;
 
 use std::cell::OnceCell;
 use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
@@ -16,11 +17,16 @@ use screen::Screen;
 /// Why nothing can be drawn, for when [`Engine::can_render`] is false.
 pub const NO_SCREEN: &str = "there is no display, and Xvfb (Debian's package `xvfb`) is not installed";
 
+/// How many times as long as usual an emulated program may take.
+pub const EMULATED_SLOWNESS: u32 = 20;
+
 const OLDEST: (u32, u32) = (4, 3);
 
 /// An editor binary of Redot or Godot.
 pub struct Engine {
     program: PathBuf,
+    /// The words that go in front of a program for another processor.
+    emulator: Vec<String>,
     version: String,
     /// The private prefix, when the engine is the one that we unpacked.
     prefix: Option<debian::Prefix>,
@@ -43,27 +49,41 @@ impl Engine {
             }
         }
         ensure!(
-            debian::is_host(),
+            crate::debian::is_host(),
             "no engine found. Install Redot or Godot, 4.3 or later, and put it on the PATH as `redot` or `godot`, \
              or set REDOT_BIN or GODOT_BIN to its executable"
         );
-        let prefix = debian::Prefix::unpack()?;
+        let prefix = debian::Prefix::unpack().context("no engine found; set REDOT_BIN or GODOT_BIN to use your own")?;
         Self::at(prefix.editor(), Some(prefix))
     }
 
+    pub fn emulated(emulator: Vec<String>, program: PathBuf) -> Result<Self> {
+        Self::new(emulator, program, None)
+    }
+
     fn at(program: PathBuf, prefix: Option<debian::Prefix>) -> Result<Self> {
-        let printed = process::output(Command::new(&program).args(["--headless", "--version"]))?;
+        Self::new(Vec::new(), program, prefix)
+    }
+
+    fn new(emulator: Vec<String>, program: PathBuf, prefix: Option<debian::Prefix>) -> Result<Self> {
+        let mut command = process::behind(&emulator, Command::new(&program));
+        let printed = process::output(command.args(["--headless", "--version"]))?;
         let version = printed.lines().map(str::trim).rfind(|line| !line.is_empty()).unwrap_or_default().to_owned();
         ensure!(
             major_and_minor(&version).is_some_and(|found| found >= OLDEST),
             "{} is version {version}; Quadland needs 4.3 or later",
             program.display()
         );
-        Ok(Self { program, version, prefix, screen: OnceCell::new() })
+        Ok(Self { program, emulator, version, prefix, screen: OnceCell::new() })
     }
 
     pub fn version(&self) -> &str {
         &self.version
+    }
+
+    /// How long to wait for what takes an engine at most `usual` when it is not emulated.
+    pub fn allowance(&self, usual: Duration) -> Duration {
+        if self.emulator.is_empty() { usual } else { usual * EMULATED_SLOWNESS }
     }
 
     /// Whether Jolt is built in, as it is from 4.4.
@@ -98,7 +118,7 @@ impl Engine {
     }
 
     fn on(&self, project: &Path) -> Command {
-        let mut command = Command::new(&self.program);
+        let mut command = process::behind(&self.emulator, Command::new(&self.program));
         command.arg("--path").arg(project);
         if let Some(prefix) = &self.prefix {
             prefix.lend_drivers(&mut command);

@@ -12,7 +12,6 @@ use crate::project::{PATIENCE, Project};
 use crate::report::Outcome;
 use crate::scenes::Scene;
 use crate::stand_in::{ENTRY, ENTRY_WITHOUT_PROXIES, StandIn};
-use crate::{files, workspace};
 
 /// One of each kind: a class's method, one with any number of arguments, a built-in type's, and a global function.
 const TAKEN_AWAY: [&str; 4] = ["Image.get_width", "Object.call", "PackedVector2Array.size", "@GlobalScope.weakref"];
@@ -63,13 +62,7 @@ pub fn check_scenes(_engine: &Engine, library: &Path) -> Result<Outcome> {
 
 fn run_scenes(stand_in: StandIn, name: &str, library: &Path) -> Result<Outcome> {
     let engine = Engine::find()?;
-    let project = Project::scratch(&engine, "stand_in")?;
-    for part in ["fixtures", "headless", "menu", "pages", "rendered"] {
-        files::copy_folder(&workspace::path("tests").join(part), &project.folder.join(part))?;
-    }
-    // The project's name is that of its `user://` folder, which the two must not share.
-    let settings = files::read(&workspace::path("tests/project.godot"))?;
-    files::write(&project.folder.join("project.godot"), settings.replace("tests\"", &format!("tests on {name}\"")))?;
+    let project = Project::copy_of_tests(&engine, name)?;
     project.install_addon(library)?;
     stand_in.install(&project, ENTRY)?;
     project.import().with_context(|| format!("on {name}"))?;

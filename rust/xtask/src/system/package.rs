@@ -16,7 +16,7 @@ use crate::{addon, files, package};
 
 pub fn check(engine: &Engine, _library: &Path) -> Result<Outcome> {
     addon::build()?;
-    let mut zip = ZipArchive::new(File::open(package::write_zip()?)?)?;
+    let mut zip = ZipArchive::new(File::open(package::write_zip(&[])?)?)?;
     let project = Project::scratch(engine, "package")?;
     let before = files::list(&project.folder)?;
     zip.extract(&project.folder)?;

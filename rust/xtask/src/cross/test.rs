@@ -1,0 +1,77 @@
+//! `cargo xtask test-platforms`: the release libraries and the plain crates, on each platform that Linux can emulate.
+
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+use serde_json::json;
+
+use super::{LINUX_ARM64, LINUX_X86_64, Platform, Toolchain, WINDOWS, emulators};
+use crate::engine::{EMULATED_SLOWNESS, Engine};
+use crate::project::{PATIENCE, Project};
+use crate::report::{Outcome, Report};
+use crate::scenes::Scene;
+use crate::test::{Selection, run_rust_tests};
+use crate::{addon, files, process, workspace};
+
+/// The crates that need no engine. Their tests hold the hashes that must be the same on every platform.
+const PLAIN_CRATES: [&str; 5] =
+    ["quadland-tree", "quadland-collide", "quadland-cdlod", "quadland-elevation", "quadland-terrain"];
+
+pub fn run(selection: &Selection) -> Result<()> {
+    let toolchain = Toolchain::fetch()?;
+    let mut report = Report::default();
+
+    let loading = format!("{}/loading", WINDOWS.name);
+    if selection.has(&loading) {
+        report.record(&loading, || load_dll(&toolchain));
+    }
+    for (platform, emulator) in [(WINDOWS, emulators::wine as fn() -> _), (LINUX_ARM64, emulators::qemu)] {
+        let name = format!("{}/rust", platform.name);
+        if selection.has(&name) {
+            report.record(&name, || test_crates(&toolchain, &platform, &emulator()?, &selection.case));
+        }
+    }
+    for (platform, engine) in [(LINUX_X86_64, Engine::find as fn() -> _), (LINUX_ARM64, emulators::arm64_engine)] {
+        let name = |scene: &Scene| format!("{}/{}", platform.name, scene.name());
+        let mut scenes = Scene::all_in("headless", "_test.gd")?;
+        scenes.retain(|scene| selection.has(&name(scene)));
+        if !scenes.is_empty() {
+            let engine = engine()?;
+            let project = Project::copy_of_tests(&engine, platform.name)?;
+            addon::install_without_library(&project.folder)?;
+            let place = project.folder.join(addon::FOLDER).join(platform.place());
+            files::copy(&toolchain.build_library(&platform)?, &place)?;
+            project.import()?;
+            for scene in scenes {
+                report.record(&name(&scene), || scene.run(&project, &selection.case));
+            }
+        }
+    }
+    report.finish()
+}
+
+/// Debian has no engine for Windows, so a small program loads the library in its place.
+fn load_dll(toolchain: &Toolchain) -> Result<Outcome> {
+    let folder = tempfile::Builder::new().prefix("quadland ").tempdir()?;
+    files::copy(&toolchain.build_library(&WINDOWS)?, &folder.path().join(WINDOWS.library))?;
+    let (source, loader) = (workspace::path("tests/system/windows/load.c"), folder.path().join("load.exe"));
+    process::run(toolchain.zig().args(["cc", "-target", "x86_64-windows-gnu", "-o"]).arg(&loader).arg(source))?;
+
+    let log = process::capture(process::behind(&emulators::wine()?, Command::new(loader)), PATIENCE)?;
+    ensure!(log.status.is_some_and(|status| status.success()), "{}", log.text);
+    Ok(Outcome::passed(1))
+}
+
+/// All the crates in one command, so that what they share is compiled once.
+fn test_crates(toolchain: &Toolchain, platform: &Platform, emulator: &[String], case: &str) -> Result<Outcome> {
+    let cargo = || -> Result<Command> {
+        let mut command = toolchain.cargo(&["test", "--tests"], platform)?;
+        command.args(PLAIN_CRATES.iter().flat_map(|name| ["--package", name]));
+        Ok(command)
+    };
+    process::run(cargo()?.arg("--no-run"))?;
+    let mut command = cargo()?;
+    command.args(["--quiet", "--no-fail-fast", "--config"]);
+    command.arg(format!("target.{}.runner={}", platform.target, json!(emulator)));
+    run_rust_tests(command, case, PATIENCE * EMULATED_SLOWNESS)
+}
