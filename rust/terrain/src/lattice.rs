@@ -28,7 +28,7 @@ impl Lattice {
     }
 
     /// The smallest rectangle that holds it.
-    pub fn bounds(self) -> SampleRect {
+    pub(crate) fn bounds(self) -> SampleRect {
         SampleRect { start: self.first, end: self.last() + 1 }
     }
 
@@ -44,17 +44,17 @@ impl Lattice {
 
     /// The sample at a place, which is its `(i, j)`.
     #[inline]
-    pub fn at(self, place: UVec2) -> UVec2 {
+    pub(crate) fn at(self, place: UVec2) -> UVec2 {
         self.first + place * self.step
     }
 
     /// The lattice of some of its places.
-    pub fn part(self, places: SampleRect) -> Self {
+    pub(crate) fn part(self, places: SampleRect) -> Self {
         Self { first: self.at(places.start), count: places.size(), ..self }
     }
 
     /// The places of the samples that lie in `rect`.
-    pub fn places_in(self, rect: SampleRect) -> SampleRect {
+    pub(crate) fn places_in(self, rect: SampleRect) -> SampleRect {
         let place = |sample: UVec2| ((sample.saturating_sub(self.first) + self.step - 1) / self.step).min(self.count);
         SampleRect { start: place(rect.start), end: place(rect.end) }
     }

@@ -29,4 +29,4 @@ pub use placement::Placement;
 pub use progress::Progress;
 pub use pyramid::{PAGE_SIDE, PageKey, Pyramid};
 pub use quadland_cdlod::internal::{Bounds, Frame, Ground};
-pub use store::{Change, Channel, DEFAULT_BUDGET, Edits, MOST_LAYERS, Map, PageRef, Patch, Snapshot, Version};
+pub use store::{Change, Channel, Edits, MOST_LAYERS, Map, PageRef, Patch, Snapshot, Version};

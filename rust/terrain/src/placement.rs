@@ -54,7 +54,7 @@ impl Placement {
     }
 
     /// A global position in local space.
-    pub fn local(&self, position: Vec3) -> Vec3 {
+    pub(crate) fn local(&self, position: Vec3) -> Vec3 {
         self.transform.as_daffine3().inverse().transform_point3(position.as_dvec3()).as_vec3()
     }
 

@@ -25,7 +25,7 @@ impl Progress {
     }
 
     /// Starts a stage that does all the rest.
-    pub fn start_stage(&self) {
+    pub(crate) fn start_stage(&self) {
         self.before.store(self.done.load(Ordering::Relaxed), Ordering::Relaxed);
     }
 

@@ -26,18 +26,18 @@ pub struct PageKey {
 impl PageKey {
     /// A full-detail page.
     #[inline]
-    pub fn finest(index: UVec2) -> Self {
+    pub(crate) fn finest(index: UVec2) -> Self {
         Self { level: 0, index }
     }
 
     /// The page of a level that lies over a full-detail cell.
     #[inline]
-    pub fn over(cell: UVec2, level: u32) -> Self {
+    pub(crate) fn over(cell: UVec2, level: u32) -> Self {
         Self { level, index: (cell >> level) / PAGE_SIDE }
     }
 
     /// The page of the same or a coarser `level` that this one lies on.
-    pub fn ancestor(self, level: u32) -> Self {
+    pub(crate) fn ancestor(self, level: u32) -> Self {
         Self { level, index: self.index >> (level - self.level) }
     }
 }
@@ -102,14 +102,14 @@ impl Pyramid {
     }
 
     /// The part of a level that stands for samples of `rect`.
-    pub fn part_of_level(self, level: u32, rect: SampleRect) -> SampleRect {
+    pub(crate) fn part_of_level(self, level: u32, rect: SampleRect) -> SampleRect {
         let rounded_up = |samples: UVec2| (samples + (1 << level) - 1) >> level;
         let end = UVec2::select(rect.end.cmpeq(self.size), self.cells_at(level) + 1, rounded_up(rect.end));
         SampleRect { start: rounded_up(rect.start), end }
     }
 
     /// The pages of a level whose windows hold a sample of `rect`.
-    pub fn pages_holding(self, level: u32, rect: SampleRect) -> SampleRect {
+    pub(crate) fn pages_holding(self, level: u32, rect: SampleRect) -> SampleRect {
         let part = self.part_of_level(level, rect);
         let near = if part.is_empty() { part } else { part.grown(APRON) };
         near.touched_squares(PAGE_SIDE).intersection(self.pages(level))
@@ -120,8 +120,13 @@ impl Pyramid {
         SampleRect::new(UVec2::ZERO, self.pages_at(level))
     }
 
+    /// The same as keys, row by row.
+    pub(crate) fn keys(self, level: u32) -> impl Iterator<Item = PageKey> {
+        self.pages(level).samples().map(move |index| PageKey { level, index })
+    }
+
     /// The pages of the next finer level that lie on a page.
-    pub fn children(self, key: PageKey) -> impl Iterator<Item = PageKey> {
+    pub(crate) fn children(self, key: PageKey) -> impl Iterator<Item = PageKey> {
         key.level.checked_sub(1).into_iter().flat_map(move |level| {
             let quarters = SampleRect::new(key.index * 2, UVec2::splat(2)).intersection(self.pages(level));
             quarters.samples().map(move |index| PageKey { level, index })
@@ -129,7 +134,7 @@ impl Pyramid {
     }
 
     /// A page's window as lattices, each with its place there. The map's last column and row may need their own.
-    pub fn lattices(self, key: PageKey) -> impl Iterator<Item = (Lattice, SampleRect)> {
+    pub(crate) fn lattices(self, key: PageKey) -> impl Iterator<Item = (Lattice, SampleRect)> {
         let (window, last) = (self.window(key), self.cells_at(key.level));
         let is_even = (last << key.level).cmpeq(self.size - 1);
         let cut = UVec2::select(is_even, window.end, window.end.min(last));
@@ -147,7 +152,7 @@ impl Pyramid {
     }
 
     /// The coarsest level that holds all of a lattice, and the lattice in that level's columns and rows.
-    pub fn level_holding(self, lattice: Lattice) -> (u32, Lattice) {
+    pub(crate) fn level_holding(self, lattice: Lattice) -> (u32, Lattice) {
         let on_rim = lattice.first.cmpeq(self.size - 1);
         let first = UVec2::select(on_rim, UVec2::ZERO, lattice.first);
         let level = (first.x | first.y | lattice.step).trailing_zeros().min(self.top_level());
@@ -155,7 +160,8 @@ impl Pyramid {
         (level, Lattice { first, step: lattice.step >> level, ..lattice })
     }
 
-    fn samples_at(self, level: u32) -> SampleRect {
+    /// Every sample of a level, in its own columns and rows.
+    pub(crate) fn samples_at(self, level: u32) -> SampleRect {
         SampleRect::new(UVec2::ZERO, self.cells_at(level) + 1)
     }
 }

@@ -69,7 +69,7 @@ impl Detail {
         if let Some(focal_length) = focal_length.filter(|_| self.pixel_error > 0.0) {
             let cells_a_height =
                 (placement.frame.height_scale * placement.node_scale().y / placement.cell_width()).abs();
-            let range = map.roughness().steepest() * cells_a_height * focal_length / self.pixel_error;
+            let range = map.roughness() * cells_a_height * focal_length / self.pixel_error;
             config.detail_range = range.min(MOST_RANGE);
         }
         Cdlod::new(Region::vast(placement.frame.cells), config)

@@ -258,10 +258,7 @@ impl<T: Texels> Residency<T> {
             is_crowded: false,
             is_table_outdated: true,
         };
-        residency.fetch_now(
-            map,
-            &Vec::from_iter(map.pyramid().pages(level).samples().map(|index| PageKey { level, index })),
-        );
+        residency.fetch_now(map, &Vec::from_iter(map.pyramid().keys(level)));
         residency
     }
 

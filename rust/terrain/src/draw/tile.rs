@@ -4,27 +4,8 @@ use quadland_cdlod::TileLayout;
 use quadland_cdlod::internal::BoundsTree;
 use zerocopy::FromBytes;
 
-use super::marks;
+use super::{Texels, marks};
 use crate::{PAGE_SIDE, PageKey, Snapshot};
-
-/// Bytes that a worker can fill in and the engine can take without a copy.
-pub trait Texels: Send + 'static {
-    /// So many bytes, of any values, aligned as an allocator aligns them.
-    fn with_len(len: usize) -> Self;
-
-    /// The bytes.
-    fn bytes_mut(&mut self) -> &mut [u8];
-}
-
-impl Texels for Vec<u8> {
-    fn with_len(len: usize) -> Self {
-        vec![0; len]
-    }
-
-    fn bytes_mut(&mut self) -> &mut [u8] {
-        self
-    }
-}
 
 /// The two pictures of a layer, as [`TileLayout`] describes them.
 pub struct Pictures<T> {

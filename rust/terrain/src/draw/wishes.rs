@@ -80,8 +80,7 @@ impl Wishes {
             })
         };
 
-        let base = pyramid.pages(layout.base_level).samples().map(|index| PageKey { level: layout.base_level, index });
-        let mut list: Vec<_> = base.filter_map(wish_for).collect();
+        let mut list: Vec<_> = pyramid.keys(layout.base_level).filter_map(wish_for).collect();
         let mut next = 0;
         while let Some(wish) = list.get(next) {
             list.extend(pyramid.children(wish.key).filter_map(wish_for));

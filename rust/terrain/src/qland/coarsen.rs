@@ -6,8 +6,8 @@ use glam::UVec2;
 use quadland_cdlod::{HeightRange, SampleRect, with_workers};
 use rayon::prelude::*;
 
-use super::index::place_in;
 use super::{Error, PagedFile, range};
+use crate::lattice::index_in;
 use crate::{PAGE_SIDE, PageKey, Pyramid};
 
 /// Holds the finer pages that a batch of coarse ones draws on.
@@ -44,7 +44,7 @@ impl Coarsener {
                 let (source, at) = self.source_of(key.level, UVec2::new(column, row));
                 let held = self.pyramid.window(source);
                 let count = (held.end.x - at.x).div_ceil(2).min(window.end.x - column);
-                heights.extend(self.finer[&source][place_in(held, at)..].iter().step_by(2).take(count as usize));
+                heights.extend(self.finer[&source][index_in(held, at)..].iter().step_by(2).take(count as usize));
                 column += count;
             }
         }
@@ -53,10 +53,8 @@ impl Coarsener {
 
     /// The range of the full-detail ground under a page.
     pub fn range(&self, key: PageKey) -> Result<Option<HeightRange>, Error> {
-        let level = key.level - 1;
-        let children = SampleRect { start: key.index * 2, end: (key.index * 2 + 2).min(self.pyramid.pages_at(level)) };
         let ranges: Result<Vec<_>, Error> =
-            children.samples().map(|index| self.written.range_under(PageKey { level, index })).collect();
+            self.pyramid.children(key).map(|child| self.written.range_under(child)).collect();
         Ok(range::union(ranges?.into_iter().flatten()))
     }
 

@@ -1,9 +1,7 @@
 //! The start of a file, which says what it holds.
 
-use std::ops::RangeInclusive;
-
 use glam::{UVec2, Vec2};
-use quadland_cdlod::HeightRange;
+use quadland_cdlod::{HeightRange, Heightfield};
 use twox_hash::XxHash3_64;
 use zerocopy::little_endian::{F32, U32, U64};
 use zerocopy::{FromBytes, Immutable, IntoBytes};
@@ -19,8 +17,6 @@ pub const MAX_TEXT_BYTES: usize = 1 << 20;
 pub const VERSION: u32 = 1;
 const MAGIC: [u8; 8] = *b"\x89QLAND\r\n";
 const NO_LOCATION: u32 = u32::MAX;
-/// Those that a `Heightfield` accepts.
-const CELL_SIDES: RangeInclusive<f32> = 1e-6..=1e9;
 
 /// All that a file says of its map, besides the heights.
 #[derive(Clone, Debug, PartialEq)]
@@ -46,7 +42,7 @@ impl Description {
         if let Some((what, unit, found, limit)) = sizes.into_iter().find(|(.., found, limit)| found > limit) {
             return Err(Error::TooLarge { what, unit, found, limit });
         }
-        if !self.cell_size.to_array().iter().all(|side| CELL_SIDES.contains(side)) {
+        if Heightfield::check_cell_size(self.cell_size).is_err() {
             return Err(Error::Invalid(format!("the cell size must be from 1e-6 to 1e9, not {}", self.cell_size)));
         }
         Ok(())

@@ -7,6 +7,7 @@ use zerocopy::little_endian::{F32, U32, U64};
 use zerocopy::{FromBytes, Immutable, IntoBytes};
 
 use super::range;
+use crate::lattice::index_in;
 use crate::{PageKey, Pyramid};
 
 /// Pages along the side of a block.
@@ -92,7 +93,7 @@ impl Index {
         let block = self.block_of(key);
         let above = u64::from(block.start.y) * u64::from(self.pyramid.pages_at(key.level).x);
         let beside = u64::from(block.start.x * block.size().y);
-        let before = self.pages_below(key.level) + above + beside + place_in(block, key.index) as u64;
+        let before = self.pages_below(key.level) + above + beside + index_in(block, key.index) as u64;
         self.start + before * Entry::BYTES as u64
     }
 
@@ -106,10 +107,4 @@ impl Index {
     fn pages_below(self, level: u32) -> u64 {
         (0..level).map(|finer| self.pyramid.pages_at(finer).as_u64vec2().element_product()).sum()
     }
-}
-
-/// How many of a rectangle's places come before `at`, row by row.
-pub fn place_in(rect: SampleRect, at: UVec2) -> usize {
-    let offset = at - rect.start;
-    (offset.y * rect.size().x + offset.x) as usize
 }

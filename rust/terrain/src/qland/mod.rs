@@ -13,5 +13,4 @@ pub use error::Error;
 pub use header::{Description, MAX_SAMPLES, MAX_TEXT_BYTES};
 pub use reader::{Opener, PagedFile, ReadSeek};
 pub use writer::write;
-pub(crate) use writer::write_marked;
 pub(crate) use writer::{check_cancelled, draft_beside};

@@ -10,8 +10,9 @@ use quick_cache::sync::Cache;
 use zerocopy::IntoBytes;
 
 use super::header::{self, Header};
-use super::index::{Entry, Index, place_in};
+use super::index::{Entry, Index};
 use super::{Description, Error, codec, range};
+use crate::lattice::index_in;
 use crate::{PageKey, Patch};
 
 /// Blocks of the index that are kept: 4 MB, which holds all of a 65,536² map's.
@@ -23,7 +24,7 @@ pub trait ReadSeek: Read + Seek {}
 impl<T: Read + Seek> ReadSeek for T {}
 
 /// Opens the file anew, at its start. The engine's handles cannot change threads, so none is kept between reads.
-pub type Opener = Box<dyn Fn() -> io::Result<Box<dyn ReadSeek>> + Send + Sync>;
+pub type Opener = Arc<dyn Fn() -> io::Result<Box<dyn ReadSeek>> + Send + Sync>;
 
 /// A `.qland` file. A fault in one page, or in its entry in the index, is an error for that page alone.
 pub struct PagedFile {
@@ -91,7 +92,7 @@ impl PagedFile {
     /// The range of a full-detail page's [corners](crate::Pyramid::corners), or `None` if they are all holes. It comes
     /// from the index, and seldom needs a read.
     pub fn page_range(&self, index: UVec2) -> Result<Option<HeightRange>, Error> {
-        self.range_under(PageKey { level: 0, index })
+        self.range_under(PageKey::finest(index))
     }
 
     /// The range of the full-detail ground under a page of any level.
@@ -115,7 +116,7 @@ impl PagedFile {
                 entries
             }
         };
-        entries[place_in(block, key.index)].ok_or_else(|| Error::damaged_page(key))
+        entries[index_in(block, key.index)].ok_or_else(|| Error::damaged_page(key))
     }
 
     fn read_entries(&self, start: u64, count: usize) -> Result<Arc<[Option<Entry>]>, Error> {

@@ -3,8 +3,8 @@
 use std::fs::File;
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::Path;
+use std::sync::Arc;
 
-use glam::UVec2;
 use quadland_cdlod::{HeightRange, Heightfield, SampleRect, with_workers};
 use rayon::prelude::*;
 use tempfile::NamedTempFile;
@@ -23,19 +23,8 @@ use crate::{PageKey, Patch, Progress};
 /// `read` gives full-detail samples row by row, with NaN for holes. It is asked once for the window of each
 /// full-detail page, a few neighbours at a time, along one row of pages and then the next.
 ///
-/// A `precision` of 0 keeps every bit. Otherwise no height moves by more than `precision`.
+/// A `precision` of 0 keeps every bit. Otherwise no height moves by more than `precision`. The `marks` follow the pages.
 pub fn write(
-    path: &Path,
-    description: &Description,
-    precision: f32,
-    read: &(dyn Fn(SampleRect) -> Result<Vec<f32>, String> + Sync),
-    progress: &Progress,
-) -> Result<(), Error> {
-    write_marked(path, description, precision, read, &Patch::default(), progress)
-}
-
-/// [`write`], with paint and the other marks after the pages.
-pub fn write_marked(
     path: &Path,
     description: &Description,
     precision: f32,
@@ -51,8 +40,7 @@ pub fn write_marked(
     let (mut draft, written) = Draft::beside(path, description, progress)?;
 
     // Any other order would have a source that is stored in strips decode each of them many times.
-    let rows = SampleRect::new(UVec2::ZERO, pyramid.pages_at(0)).samples().map(|index| PageKey { level: 0, index });
-    for batch in batches(rows) {
+    for batch in batches(pyramid.keys(0)) {
         draft.add(&batch, |key| {
             let mut heights = read_checked(read, pyramid.window(key))?;
             round(&mut heights, precision);
@@ -134,7 +122,7 @@ impl<'a> Draft<'a> {
         file.as_file_mut().write_all(&[header.as_bytes(), &description.texts()].concat())?;
 
         let path = file.path().to_owned();
-        let written = PagedFile::new(Box::new(move || Ok(Box::new(File::open(&path)?))), header, description.clone());
+        let written = PagedFile::new(Arc::new(move || Ok(Box::new(File::open(&path)?))), header, description.clone());
         let index = Index { pyramid: description.pyramid, start: header.index_start() };
         let length = index.end();
         Ok((

@@ -43,7 +43,7 @@ impl Site {
     }
 
     /// A global position in metres.
-    pub fn metres(&self, position: Vec3) -> DVec3 {
+    pub(crate) fn metres(&self, position: Vec3) -> DVec3 {
         self.to_world.inverse().transform_point3(position.as_dvec3())
     }
 

@@ -1,7 +1,6 @@
 //! Ground from a `.qland` file, and saving any map as one.
 
 use std::any::Any;
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, PoisonError, RwLock};
@@ -11,14 +10,12 @@ use quadland_cdlod::{HeightRange, SampleRect};
 use quadland_elevation::Location;
 
 use super::{FaultLog, Heights, Nature, Source};
-use crate::qland::{self, Description, PagedFile, ReadSeek};
+use crate::qland::{self, Description, Opener, PagedFile};
 use crate::{Channel, Error, Lattice, Map, PAGE_SIDE, PageKey, Patch, Progress, Pyramid, Snapshot};
-
-type Open = dyn Fn() -> io::Result<Box<dyn ReadSeek>> + Send + Sync;
 
 /// An open `.qland` file.
 pub struct FileSource {
-    open: Arc<Open>,
+    open: Opener,
     /// Where it is on the disk, if it is in no pack.
     path: Option<PathBuf>,
     file: RwLock<Arc<PagedFile>>,
@@ -30,9 +27,9 @@ pub struct FileSource {
 }
 
 impl FileSource {
-    /// Reads the header and the marks. `open` gives a new handle to the file each time.
-    pub fn open(open: Arc<Open>, path: Option<PathBuf>, faults: FaultLog) -> Result<Self, qland::Error> {
-        let file = open_with(&open)?;
+    /// Reads the header and the marks.
+    pub fn open(open: Opener, path: Option<PathBuf>, faults: FaultLog) -> Result<Self, qland::Error> {
+        let file = PagedFile::open(Arc::clone(&open))?;
         let (pyramid, path) = (file.description().pyramid, path.and_then(|path| path.canonicalize().ok()));
         let marks = file.read_marks()?;
         Ok(Self { open, path, file: RwLock::new(Arc::new(file)), pyramid, marks, saves: AtomicUsize::new(0), faults })
@@ -56,7 +53,7 @@ impl FileSource {
     }
 
     fn reopen(&self) -> Result<Arc<PagedFile>, qland::Error> {
-        let file = Arc::new(open_with(&self.open)?);
+        let file = Arc::new(PagedFile::open(Arc::clone(&self.open))?);
         if file.description().pyramid != self.pyramid {
             return Err(qland::Error::Replaced);
         }
@@ -139,11 +136,6 @@ impl Snapshot {
             self.passing_window((window.start + PAGE_SIDE / 2) / PAGE_SIDE).sound().map_err(|fault| fault.to_string())
         };
         let marks = self.all_marks().map_err(|cause| qland::Error::Invalid(cause.to_string()))?;
-        qland::write_marked(path, &description, precision, &read, &marks, progress)
+        qland::write(path, &description, precision, &read, &marks, progress)
     }
-}
-
-fn open_with(open: &Arc<Open>) -> Result<PagedFile, qland::Error> {
-    let open = Arc::clone(open);
-    PagedFile::open(Box::new(move || open()))
 }

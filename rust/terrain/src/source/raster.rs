@@ -105,8 +105,7 @@ impl RasterSource {
             size.x,
             size.y
         );
-        let samples_at = |level| SampleRect::new(UVec2::ZERO, pyramid.cells_at(level) + 1);
-        let level = (0..PAGE_SIDE.ilog2()).find(|&level| samples_at(level).area() <= OVERVIEW_SAMPLES);
+        let level = (0..PAGE_SIDE.ilog2()).find(|&level| pyramid.samples_at(level).area() <= OVERVIEW_SAMPLES);
         let level = level.unwrap_or(PAGE_SIDE.ilog2());
         let survey_page = |&index: &UVec2| {
             let corners = pyramid.corners(PageKey::finest(index));
@@ -117,12 +116,12 @@ impl RasterSource {
             Ok((HeightRange::of(heights), part, kept))
         };
 
-        let (mut overview, mut page_ranges) = (vec![0.0; samples_at(level).area()], Vec::new());
+        let (mut overview, mut page_ranges) = (vec![0.0; pyramid.samples_at(level).area()], Vec::new());
         for batch in Vec::from_iter(pyramid.pages(0).samples()).chunks(BATCH) {
             let pages: Result<Vec<_>, Error> = with_workers(|| batch.par_iter().map(survey_page).collect());
             for (range, part, kept) in pages? {
                 page_ranges.push(range);
-                paste(&mut overview, samples_at(level).size().x, part, &kept);
+                paste(&mut overview, pyramid.samples_at(level).size().x, part, &kept);
             }
         }
         let range = page_ranges.iter().flatten().copied().reduce(HeightRange::union);

@@ -50,7 +50,7 @@ impl Channel {
 
 impl Snapshot {
     /// Whether a channel of marks may have any, anywhere.
-    pub fn has_marks(&self, channel: Channel) -> bool {
+    pub(crate) fn has_marks(&self, channel: Channel) -> bool {
         !self.marks[channel].is_empty() || self.source().is_some_and(|source| source.has_marks(channel))
     }
 

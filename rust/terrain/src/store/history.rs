@@ -66,7 +66,7 @@ impl Snapshot {
         self
     }
 
-    /// The samples that have been edited after `revision`, as they are now, for [`Self::read_edits`].
+    /// The samples that have been edited after `revision`, as they are now, for [`Map::apply_edits`](super::Map::apply_edits).
     pub fn edits_since(&self, revision: u64) -> Result<Vec<u8>, Error> {
         let edited = self.history.since(revision);
         Patch::check_blocks(edited.block_count(), Patch::MOST_BLOCKS)?;
@@ -95,7 +95,7 @@ impl Snapshot {
     }
 
     /// Checks the bytes of [`Self::edits_since`] or [`Self::undo_step`].
-    pub fn read_edits(&self, bytes: &[u8]) -> Result<Patch, Error> {
+    pub(super) fn read_edits(&self, bytes: &[u8]) -> Result<Patch, Error> {
         let patch = Patch::from_bytes(bytes, self.addressee(), Patch::MOST_BLOCKS)?;
         let needs_a_source = self.is_whole() && patch[Channel::Height].words().any(|word| word == Patch::UNSET);
         require!(!needs_a_source, "the edits are an undo step of another map");

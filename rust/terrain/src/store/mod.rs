@@ -42,7 +42,7 @@ use crate::Error;
 use crate::error::require;
 
 /// The bytes that a new map may spend on pages that can be fetched again.
-pub const DEFAULT_BUDGET: u64 = 256 << 20;
+const DEFAULT_BUDGET: u64 = 256 << 20;
 
 /// A handle to a map, which any thread may read and edit. Clones share it.
 #[derive(Clone)]

@@ -23,7 +23,7 @@ pub struct Patch([Sheet; Channel::ALL.len()]);
 
 /// The map that a patch's bytes are for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Addressee {
+pub(super) struct Addressee {
     /// Its columns and rows.
     pub size: UVec2,
     /// See [`Snapshot::identity`](super::Snapshot::identity). It is 0 in bytes that stay with their map.
@@ -42,10 +42,10 @@ struct Header {
 
 impl Patch {
     /// The word by which an undo step lets a sample follow the map's source again. No channel admits it.
-    pub(crate) const UNSET: u32 = u32::MAX;
+    pub(super) const UNSET: u32 = u32::MAX;
 
     /// The most blocks that go to, or come from, another machine: up to a gibibyte in memory.
-    pub const MOST_BLOCKS: usize = 1 << 18;
+    pub(super) const MOST_BLOCKS: usize = 1 << 18;
 
     /// Whether it changes nothing.
     pub fn is_empty(&self) -> bool {
@@ -53,12 +53,12 @@ impl Patch {
     }
 
     /// The smallest rectangle that holds its samples.
-    pub fn bounds(&self) -> Option<SampleRect> {
+    pub(super) fn bounds(&self) -> Option<SampleRect> {
         self.0.iter().flat_map(Sheet::areas).reduce(SampleRect::union)
     }
 
     /// `docs/qland-format.md` gives the bytes.
-    pub fn to_bytes(&self, addressee: Addressee) -> Vec<u8> {
+    pub(super) fn to_bytes(&self, addressee: Addressee) -> Vec<u8> {
         let header = Header {
             magic: MAGIC,
             version: VERSION.into(),
@@ -77,7 +77,7 @@ impl Patch {
     }
 
     /// Reads bytes that must be for `addressee`, and hold at most `most_blocks`.
-    pub fn from_bytes(bytes: &[u8], addressee: Addressee, most_blocks: usize) -> Result<Self, Error> {
+    pub(super) fn from_bytes(bytes: &[u8], addressee: Addressee, most_blocks: usize) -> Result<Self, Error> {
         require!(bytes.starts_with(&MAGIC), "the bytes are not a map's edits");
         let damaged = || Error::Other("the edits are damaged or cut off".into());
         let (body, checksum) = bytes.split_last_chunk().ok_or_else(damaged)?;
@@ -118,7 +118,7 @@ impl Patch {
         (!self.is_empty()).then(|| self.to_bytes(Addressee { size, identity: 0 }))
     }
 
-    pub(crate) fn check_blocks(count: u64, most: usize) -> Result<(), Error> {
+    pub(super) fn check_blocks(count: u64, most: usize) -> Result<(), Error> {
         require!(
             count <= most as u64,
             "the edits cover {count} squares of 32 x 32 samples; one call takes at most {most}"
@@ -126,11 +126,11 @@ impl Patch {
         Ok(())
     }
 
-    pub(crate) fn block_count(&self) -> u64 {
+    pub(super) fn block_count(&self) -> u64 {
         self.0.iter().map(|sheet| sheet.block_count() as u64).sum()
     }
 
-    pub(crate) fn from_fn(sheet_of: impl FnMut(Channel) -> Sheet) -> Self {
+    pub(super) fn from_fn(sheet_of: impl FnMut(Channel) -> Sheet) -> Self {
         Self(Channel::ALL.map(sheet_of))
     }
 

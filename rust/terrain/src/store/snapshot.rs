@@ -11,7 +11,6 @@ use quadland_elevation::Location;
 use super::fetched::FetchedPages;
 use super::history::History;
 use super::journal::{Effect, Journal};
-use super::roughness::Roughness;
 use super::source::{Heights, Nature};
 use super::whole::WholePages;
 use super::{Change, Edits, Patch, Version};
@@ -43,7 +42,7 @@ pub struct Snapshot {
     /// `None` for a map that was made flat and has not been sculpted: a script may still be filling it in.
     pub(super) original_range: Option<HeightRange>,
     /// Measured when first asked for, and again once [`Self::samples_edited`] is large.
-    pub(super) roughness: Arc<OnceLock<Roughness>>,
+    pub(super) roughness: Arc<OnceLock<f32>>,
     pub(super) samples_edited: usize,
 }
 
@@ -166,7 +165,7 @@ impl Snapshot {
     }
 
     /// Whether one call may read or write so many samples.
-    pub fn check_area(&self, rect: SampleRect) -> Result<(), Error> {
+    pub(crate) fn check_area(&self, rect: SampleRect) -> Result<(), Error> {
         let most = if self.fits_an_array() { Heightfield::MAX_SAMPLES } else { MOST_SAMPLES_OF_A_WORLD };
         if rect.area() > most { Err(Error::Area(rect.size(), most)) } else { Ok(()) }
     }
@@ -210,14 +209,6 @@ impl Snapshot {
         }
         heights.iter_mut().zip(holes).for_each(|(height, is_hole)| *height = marked_height(*height, is_hole));
         true
-    }
-
-    pub(crate) fn roughness(&self) -> Roughness {
-        // Measured outside the cell, so that no thread waits there for another's pages.
-        self.roughness.get().copied().unwrap_or_else(|| {
-            let roughness = Roughness::of(self);
-            *self.roughness.get_or_init(|| roughness)
-        })
     }
 
     /// Whether [`Self::read_marked_window`] needs no more than a copy.

@@ -7,10 +7,10 @@ use fastrand::Rng;
 use glam::UVec2;
 use quadland_cdlod::SampleRect;
 use quadland_terrain::Progress;
-use quadland_terrain::qland::{self, PagedFile};
+use quadland_terrain::qland::PagedFile;
 
 use crate::forging::{ENTRY_BYTES, HEADER_BYTES};
-use crate::maps::{Map, all_of, describe, key, keys, swell};
+use crate::maps::{Map, all_of, describe, key, keys, swell, write_heights};
 
 /// Notes the length of each read.
 struct Watched(Cursor<Arc<[u8]>>, Arc<Mutex<Vec<usize>>>);
@@ -33,7 +33,7 @@ fn opening_reads_the_header_and_a_block_serves_its_neighbourhood() {
     let bytes: Arc<[u8]> = Map::new([40_000, 2], |_| 1.0).to_bytes(0.0).into();
     let reads = Arc::new(Mutex::new(Vec::new()));
     let noted = reads.clone();
-    let file = PagedFile::open(Box::new(move || Ok(Box::new(Watched(Cursor::new(bytes.clone()), noted.clone())))));
+    let file = PagedFile::open(Arc::new(move || Ok(Box::new(Watched(Cursor::new(bytes.clone()), noted.clone())))));
     let (file, new_reads) = (file.unwrap(), || std::mem::take(&mut *reads.lock().unwrap()));
     assert_eq!(new_reads(), [HEADER_BYTES]);
 
@@ -74,7 +74,7 @@ fn writing_holds_only_a_batch_in_memory() {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
     let read = |rect: SampleRect| Ok(vec![1.0; rect.area()]);
     let (path, description) = (folder.path().join("map.qland"), describe([200_000, 513]));
-    let write = || qland::write(&path, &description, 0.0, &read, &Progress::default()).unwrap();
+    let write = || write_heights(&path, &description, 0.0, &read, &Progress::default()).unwrap();
     let peak = pool.install(|| allocation_counter::measure(write).bytes_max);
     assert!(peak < 25_000_000, "{peak} bytes, for 400 MB of heights");
 }

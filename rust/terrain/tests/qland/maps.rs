@@ -9,7 +9,7 @@ use fastrand::Rng;
 use glam::{UVec2, Vec2};
 use quadland_cdlod::{HeightRange, SampleRect};
 use quadland_terrain::qland::{self, Description, Error, PagedFile};
-use quadland_terrain::{PageKey, Progress, Pyramid};
+use quadland_terrain::{PageKey, Patch, Progress, Pyramid};
 
 pub struct Map {
     pub description: Description,
@@ -46,7 +46,7 @@ impl Map {
     }
 
     pub fn write(&self, path: &Path, precision: f32) -> Result<(), Error> {
-        qland::write(path, &self.description, precision, &|rect| self.read(rect), &Progress::default())
+        write_heights(path, &self.description, precision, &|rect| self.read(rect), &Progress::default())
     }
 
     pub fn to_bytes(&self, precision: f32) -> Vec<u8> {
@@ -109,12 +109,23 @@ pub fn are_same(a: &[f32], b: &[f32]) -> bool {
     a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.to_bits() == b.to_bits() || (a.is_nan() && b.is_nan()))
 }
 
+/// Writes a file with no marks.
+pub fn write_heights(
+    path: &Path,
+    description: &Description,
+    precision: f32,
+    read: &(dyn Fn(SampleRect) -> Result<Vec<f32>, String> + Sync),
+    progress: &Progress,
+) -> Result<(), Error> {
+    qland::write(path, description, precision, read, &Patch::default(), progress)
+}
+
 pub fn open(path: &Path) -> Result<PagedFile, Error> {
     let path = path.to_owned();
-    PagedFile::open(Box::new(move || Ok(Box::new(File::open(&path)?))))
+    PagedFile::open(Arc::new(move || Ok(Box::new(File::open(&path)?))))
 }
 
 pub fn open_bytes(bytes: &[u8]) -> Result<PagedFile, Error> {
     let bytes: Arc<[u8]> = bytes.into();
-    PagedFile::open(Box::new(move || Ok(Box::new(Cursor::new(bytes.clone())))))
+    PagedFile::open(Arc::new(move || Ok(Box::new(Cursor::new(bytes.clone())))))
 }

@@ -2,10 +2,10 @@
 
 use fastrand::Rng;
 use glam::UVec2;
-use quadland_terrain::qland::{self, MAX_TEXT_BYTES};
+use quadland_terrain::qland::MAX_TEXT_BYTES;
 use quadland_terrain::{Progress, Pyramid};
 
-use crate::maps::{Map, all_of, are_same, describe, keys, open, open_bytes, swell};
+use crate::maps::{Map, all_of, are_same, describe, keys, open, open_bytes, swell, write_heights};
 
 const GROUNDS: [fn(UVec2, &mut Rng) -> f32; 9] = [
     |at, rng| swell(at) + rng.f32(),
@@ -70,7 +70,7 @@ fn pages_are_found_across_the_blocks_of_the_index() {
     let path = folder.path().join("map.qland");
     let description = describe([17 * 256 + 9, 17 * 256 + 2]);
     let height_at = |at: UVec2| (at.x + at.y * 2000) as f32;
-    qland::write(&path, &description, 0.0, &|rect| Ok(rect.samples().map(height_at).collect()), &Progress::default())
+    write_heights(&path, &description, 0.0, &|rect| Ok(rect.samples().map(height_at).collect()), &Progress::default())
         .unwrap();
 
     let (file, pyramid): (_, Pyramid) = (open(&path).unwrap(), description.pyramid);

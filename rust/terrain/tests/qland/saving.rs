@@ -6,11 +6,11 @@ use std::sync::Mutex;
 
 use glam::Vec2;
 use quadland_cdlod::SampleRect;
-use quadland_terrain::qland::{self, Description, Error, MAX_TEXT_BYTES};
+use quadland_terrain::qland::{Description, Error, MAX_TEXT_BYTES};
 use quadland_terrain::{PAGE_SIDE, PageKey, Progress};
 use tempfile::TempDir;
 
-use crate::maps::{Map, describe, keys, open};
+use crate::maps::{Map, describe, keys, open, write_heights};
 
 /// A folder that holds one file already.
 struct Target {
@@ -51,7 +51,7 @@ fn each_window_is_asked_for_once_and_row_by_row() {
         asked.lock().unwrap().push((rect, progress.done()));
         level_ground(rect)
     };
-    qland::write(&target.path, &description, 0.0, &read, &progress).unwrap();
+    write_heights(&target.path, &description, 0.0, &read, &progress).unwrap();
 
     let (asked, pyramid) = (asked.into_inner().unwrap(), description.pyramid);
     let windows: Vec<_> = keys(pyramid).filter(|key| key.level == 0).map(|key| pyramid.window(key)).collect();
@@ -71,7 +71,7 @@ fn the_source_may_be_the_target() {
         let page = file.read_page(PageKey { level: 0, index: (rect.start + 1) / PAGE_SIDE });
         Ok(page.map_err(|error| error.to_string())?.iter().map(|height| height + 1.0).collect())
     };
-    qland::write(&target.path, file.description(), 0.0, &raised, &Progress::default()).unwrap();
+    write_heights(&target.path, file.description(), 0.0, &raised, &Progress::default()).unwrap();
     Map::new([600, 20], |at| target.old.at(at) + 1.0).assert_is_in(&open(&target.path).unwrap());
     assert_eq!(target.file_count(), 1);
 }
@@ -79,7 +79,7 @@ fn the_source_may_be_the_target() {
 #[test]
 fn a_source_that_fails_or_lies_is_named() {
     let target = Target::new();
-    let message = |read: &(dyn Fn(SampleRect) -> Result<Vec<f32>, String> + Sync)| match target.refusal(qland::write(
+    let message = |read: &(dyn Fn(SampleRect) -> Result<Vec<f32>, String> + Sync)| match target.refusal(write_heights(
         &target.path,
         &describe([20_000, 2]),
         0.5,
@@ -113,7 +113,7 @@ fn cancelling_stops_even_the_longest_map() {
         }
         level_ground(rect)
     };
-    let written = qland::write(&target.path, &describe([1 << 24, 2]), 0.0, &read, &progress);
+    let written = write_heights(&target.path, &describe([1 << 24, 2]), 0.0, &read, &progress);
     assert!(matches!(target.refusal(written), Error::Cancelled));
 }
 
@@ -124,7 +124,7 @@ fn cancelling_during_the_last_page_still_counts() {
         progress.cancel();
         level_ground(rect)
     };
-    let written = qland::write(&target.path, &describe([2, 2]), 0.0, &read, &progress);
+    let written = write_heights(&target.path, &describe([2, 2]), 0.0, &read, &progress);
     assert!(matches!(target.refusal(written), Error::Cancelled));
 }
 
@@ -132,7 +132,7 @@ fn cancelling_during_the_last_page_still_counts() {
 fn bad_arguments_are_refused_before_any_reading() {
     let (target, small) = (Target::new(), describe([2, 2]));
     let refusal = |path: &_, description: &_, precision| {
-        target.refusal(qland::write(path, description, precision, &|_| unreachable!(), &Progress::default()))
+        target.refusal(write_heights(path, description, precision, &|_| unreachable!(), &Progress::default()))
     };
     let long = "a".repeat(MAX_TEXT_BYTES + 1);
     for description in [

@@ -32,13 +32,13 @@ pub struct Refinement {
 
 impl Refinement {
     /// The original samples on each side that can affect a refined one.
-    pub const REACH: u32 = 3;
+    pub(crate) const REACH: u32 = 3;
 
     /// The heights of a lattice of refined samples, row by row. `base` gives those of the original, with NaN for holes.
     ///
     /// `base` is called once, unless the samples are off the originals and over four original cells apart. Then it is
     /// called up to 36 times, for lattices no larger than this one.
-    pub fn read(&self, lattice: Lattice, base_size: UVec2, base: impl Fn(Lattice) -> Vec<f32>) -> Vec<f32> {
+    pub(crate) fn read(&self, lattice: Lattice, base_size: UVec2, base: impl Fn(Lattice) -> Vec<f32>) -> Vec<f32> {
         let Lattice { first, step, count } = lattice;
         if first % self.factor == UVec2::ZERO && (step >= self.factor || count == UVec2::ONE) {
             return base(Lattice { first: first / self.factor, step: (step / self.factor).max(1), count });
@@ -60,7 +60,7 @@ impl Refinement {
     }
 
     /// A range that holds every refined height, given that of the originals within [`Self::REACH`].
-    pub fn bounds(&self, original: HeightRange) -> HeightRange {
+    pub(crate) fn bounds(&self, original: HeightRange) -> HeightRange {
         let HeightRange { min, max } = original;
         if self.factor == 1 || min >= max {
             return original;
