@@ -1,7 +1,6 @@
 //! Collision: a static body for each tile near a target, with a shape for each instance.
 
 use glam::{DVec2, Vec3};
-use godot::classes::physics_server_3d::{BodyMode, BodyState};
 use godot::classes::{PhysicsServer3D, Shape3D};
 use godot::prelude::*;
 use quadland_terrain::scatter::{Field, Instance, Site, Solids, shape_transform};
@@ -55,23 +54,20 @@ impl Bodies {
 impl Body {
     fn new(field: &Field, settings: &BodySettings, instances: &[Instance], corner: DVec2) -> Self {
         let mut server = PhysicsServer3D::singleton();
-        let (rid, shape) = (server.body_create(), settings.shape.get_rid());
-        server.body_set_mode(rid, BodyMode::STATIC);
-        server.body_attach_object_instance_id(rid, settings.owner.to_i64() as u64);
-        server.body_set_collision_layer(rid, settings.layer);
+        let (rid, shape) = (PhysicsRid::static_body(settings.owner), settings.shape.get_rid());
+        server.body_set_collision_layer(rid.0, settings.layer);
         for instance in instances {
             let place = shape_transform(field.transform(instance, corner), settings.offset);
-            server.body_add_shape_ex(rid, shape).transform(place.engine()).done();
+            server.body_add_shape_ex(rid.0, shape).transform(place.engine()).done();
         }
-        let body = Self { rid: PhysicsRid(rid), corner, ids: instances.iter().map(|instance| instance.id).collect() };
+        let body = Self { rid, corner, ids: instances.iter().map(|instance| instance.id).collect() };
         body.place(&field.site);
         // It joins the space last. Inside one, it would be rebuilt for each shape that it is given.
-        server.body_set_space(rid, settings.space);
+        server.body_set_space(body.rid.0, settings.space);
         body
     }
 
     fn place(&self, site: &Site) {
-        let transform = site.space_at(self.corner).as_affine3a().engine();
-        PhysicsServer3D::singleton().body_set_state(self.rid.0, BodyState::TRANSFORM, &transform.to_variant());
+        self.rid.place_body(site.space_at(self.corner).as_affine3a().engine());
     }
 }

@@ -5,9 +5,9 @@ use godot::prelude::*;
 use quadland_terrain::scatter::{Audience, Site};
 
 use super::CdlodTerrain;
-pub use super::collider::PhysicsRid;
 pub use super::listener::{Listener, Watch};
 pub use super::multimesh::MultiMeshInstance;
+pub use super::physics_rid::PhysicsRid;
 pub use super::typed_list::TypedList;
 pub use super::viewers::drawn_transform;
 use super::viewers::target_positions;

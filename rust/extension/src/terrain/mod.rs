@@ -14,6 +14,7 @@ mod multimesh;
 pub mod navigation;
 mod nodes;
 mod parts;
+mod physics_rid;
 pub mod registry;
 mod surface;
 mod typed_list;
@@ -33,12 +34,11 @@ use layers::{LayerList, RuleBook};
 pub use mesh::array_mesh;
 use nodes::NodeList;
 use quadland_cdlod::{Camera, CdlodConfig};
-use quadland_terrain::MOST_LAYERS;
-use quadland_terrain::{Map, Pyramid};
+use quadland_terrain::{MOST_LAYERS, Map, Pyramid};
 use registry::Entry;
 pub use viewers::{EDITOR_VIEWPORTS, editor_cameras};
 
-use crate::error::{attempt, require};
+use crate::error::{attempt, check_within, require};
 use crate::heightmap::{CdlodHeightmap, budget_bytes};
 
 /// A terrain that draws a [CdlodHeightmap] with continuous level of detail, collides, and answers height and ray queries.
@@ -329,7 +329,7 @@ impl CdlodTerrain {
     #[func]
     fn set_layer_resolution(&mut self, pixels: i64) {
         attempt("CdlodTerrain.set_layer_resolution", || {
-            require!((4..=4096).contains(&pixels), "layer_resolution is {pixels}; it must be from 4 to 4096");
+            check_within("layer_resolution", pixels, 4..=4096)?;
             self.layer_resolution = pixels;
             Ok(())
         });
@@ -339,8 +339,7 @@ impl CdlodTerrain {
     #[func]
     fn set_patch_size(&mut self, patch_size: i64) {
         attempt("CdlodTerrain.set_patch_size", || {
-            let most = CdlodConfig::MAX_PATCH_SIZE.into();
-            require!((1..=most).contains(&patch_size), "patch_size is {patch_size}; it must be from 1 to {most}");
+            check_within("patch_size", patch_size, 1..=CdlodConfig::MAX_PATCH_SIZE.into())?;
             self.patch_size = patch_size;
             self.settings_changed();
             Ok(())

@@ -19,7 +19,7 @@ use super::warnings::Checks;
 use super::{CdlodTerrain, headless_meshes};
 use crate::convert::ToGlam;
 use crate::display::is_headless;
-use crate::error::{Checked, attempt, require};
+use crate::error::{Checked, attempt, check_within};
 use crate::ffi::by_name;
 
 #[godot_api(secondary)]
@@ -257,7 +257,7 @@ impl CdlodTerrain {
 }
 
 fn layer_bit(layer_number: i64) -> Checked<i64> {
-    require!((1..=32).contains(&layer_number), "layer_number is {layer_number}; it must be from 1 to 32");
+    check_within("layer_number", layer_number, 1..=32)?;
     Ok(1 << (layer_number - 1))
 }
 

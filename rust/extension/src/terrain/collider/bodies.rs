@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{UVec2, Vec2Swizzles};
 use godot::classes::PhysicsServer3D;
-use godot::classes::physics_server_3d::{BodyMode, BodyParameter, BodyState};
+use godot::classes::physics_server_3d::BodyParameter;
 use godot::prelude::*;
 use quadland_terrain::collision::Recipe;
 
 use crate::convert::{ToEngine, ToGlam};
+use crate::terrain::physics_rid::PhysicsRid;
 
 /// Tiles along the side of a body. A change to one shape costs time for every shape of its body, and Jolt allows only
 /// 10,240 bodies by default.
@@ -24,15 +25,6 @@ pub struct BodySettings {
     pub mask: u32,
     pub friction: f32,
     pub bounce: f32,
-}
-
-/// A body or a shape on the physics server, freed when dropped.
-pub struct PhysicsRid(pub Rid);
-
-impl Drop for PhysicsRid {
-    fn drop(&mut self) {
-        PhysicsServer3D::singleton().free_rid(self.0);
-    }
 }
 
 struct Body {
@@ -92,11 +84,9 @@ impl Bodies {
         let block = (tile / BODY_SIDE).to_array();
         self.unsettled.insert(block);
         let body = self.blocks.entry(block).or_insert_with(|| {
-            let rid = server.body_create();
-            server.body_set_mode(rid, BodyMode::STATIC);
-            server.body_attach_object_instance_id(rid, self.owner.to_i64() as u64);
-            apply(rid, &self.settings, None);
-            Body { rid: PhysicsRid(rid), shapes: 0 }
+            let rid = PhysicsRid::static_body(self.owner);
+            apply(rid.0, &self.settings, None);
+            Body { rid, shapes: 0 }
         });
         body.shapes += 1;
         let offset = self.recipe.offset_of(tile, UVec2::from(block) * BODY_SIDE);
@@ -140,8 +130,7 @@ impl Bodies {
 
     fn place(&self, block: [u32; 2], body: &Body) {
         let corner = self.recipe.corner_of(UVec2::from(block) * BODY_SIDE);
-        let transform = self.settings.transform.translated_local(corner.engine());
-        PhysicsServer3D::singleton().body_set_state(body.rid.0, BodyState::TRANSFORM, &transform.to_variant());
+        body.rid.place_body(self.settings.transform.translated_local(corner.engine()));
     }
 }
 

@@ -4,7 +4,6 @@ mod bodies;
 mod tiles;
 
 use bodies::BodySettings;
-pub use bodies::PhysicsRid;
 use godot::classes::{PhysicsMaterial, ProjectSettings};
 use godot::prelude::*;
 use quadland_terrain::collision::{Coverage, Physics, Recipe, radius_for};

@@ -10,8 +10,9 @@ use quadland_cdlod::HeightRange;
 use quadland_terrain::Snapshot;
 use quadland_terrain::collision::{Coverage, Recipe, Shape, Tiling};
 
-use super::bodies::{Bodies, BodySettings, PhysicsRid};
+use super::bodies::{Bodies, BodySettings};
 use crate::convert::{ToEngine, aabb, packed_from};
+use crate::terrain::physics_rid::PhysicsRid;
 
 /// The most shapes that are found over one edited tile.
 const MAX_SLEEPERS: i32 = 2048;

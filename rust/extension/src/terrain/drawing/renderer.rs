@@ -135,25 +135,26 @@ impl Renderer {
         view: &View,
         frame: &Frame,
         bounds: Aabb,
-        look: Appearance,
+        appearance: Appearance,
         has_moved_ground: bool,
     ) {
-        self.material.set("_cdlod_debug_view", look.debug_view);
+        let Appearance { owner, scenario, transform, layers, cast_shadow, debug_view } = appearance;
+        self.material.set("_cdlod_debug_view", debug_view);
         let shape = Shape {
             patch_size: view.cdlod.config().patch_size,
-            has_double_sided_shadows: look.cast_shadow == ShadowCastingSetting::DOUBLE_SIDED,
-            owner: look.owner,
+            has_double_sided_shadows: cast_shadow == ShadowCastingSetting::DOUBLE_SIDED,
+            owner,
         };
         self.instances.take_if(|instances| instances.shape != shape);
         let instances = self.instances.get_or_insert_with(|| Instances::new(shape));
         let material = self.material.rid();
         instances.set_bounds(bounds, has_moved_ground);
-        instances.set_pose(Pose { scenario: look.scenario, transform: look.transform, layers: look.layers, material });
+        instances.set_pose(Pose { scenario, transform, layers, material });
         let batches = plan.shadow_batches();
         instances.set_shadow_batches(batches, frame);
         instances.set_counts(
-            if look.cast_shadow == ShadowCastingSetting::SHADOWS_ONLY { 0 } else { plan.seen_count() },
-            if look.cast_shadow == ShadowCastingSetting::OFF || !batches.is_empty() { 0 } else { plan.count() },
+            if cast_shadow == ShadowCastingSetting::SHADOWS_ONLY { 0 } else { plan.seen_count() },
+            if cast_shadow == ShadowCastingSetting::OFF || !batches.is_empty() { 0 } else { plan.count() },
         );
     }
 

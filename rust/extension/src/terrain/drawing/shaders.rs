@@ -1,10 +1,11 @@
 //! The built-in shaders, and the variants of each shader: for holes, for each kind of layers, and without unused textures.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use godot::classes::{ResourceLoader, Shader, ShaderInclude};
 use godot::prelude::*;
+use quadland_terrain::lock;
 
 /// The shipped files are compiled in, so the default look works wherever the addon lies and whatever an export leaves out.
 macro_rules! shipped {
@@ -171,7 +172,7 @@ fn with_includes(text: &str, path: &GString, visited: &mut BTreeSet<String>) -> 
 
 fn make(source_path: String, code: String) -> Gd<Shader> {
     let key = (source_path, code);
-    let mut made = MADE.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut made = lock(&MADE);
     made.retain(|_, id| id.lookup_validity());
     if let Some(shader) = made.get(&key).and_then(|&id| Gd::try_from_instance_id(id).ok()) {
         return shader;

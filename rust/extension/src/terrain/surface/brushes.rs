@@ -5,9 +5,9 @@ use godot::prelude::*;
 use quadland_terrain::edit::{Action, Dab, Profile, Road, Stamp, StampMode};
 use quadland_terrain::{Error, MOST_LAYERS, Patch, Placement, Snapshot};
 
-use super::queries::check_position;
+use super::queries::{check_points, check_position};
 use crate::convert::ToGlam;
-use crate::error::{Checked, attempt, require};
+use crate::error::{Checked, attempt, check_within, require};
 use crate::heightmap::CdlodHeightmap;
 use crate::terrain::CdlodTerrain;
 use crate::terrain::registry::{Ground, NO_MAP};
@@ -33,7 +33,7 @@ impl CdlodTerrain {
     #[func(gd_self)]
     fn flatten(this: Gd<Self>, position: Vector3, radius: f32, #[opt(default = 1.0)] strength: f32) {
         Self::soft_dab(this, "CdlodTerrain.flatten", position, radius, || {
-            Ok(Action::Flatten { strength: checked(strength)? })
+            Ok(Action::Flatten { strength: checked_strength(strength)? })
         });
     }
 
@@ -41,7 +41,9 @@ impl CdlodTerrain {
     /// from 0 to 1.
     #[func(gd_self)]
     fn smooth(this: Gd<Self>, position: Vector3, radius: f32, #[opt(default = 1.0)] strength: f32) {
-        Self::soft_dab(this, "CdlodTerrain.smooth", position, radius, || Ok(Action::Smooth(checked(strength)?)));
+        Self::soft_dab(this, "CdlodTerrain.smooth", position, radius, || {
+            Ok(Action::Smooth(checked_strength(strength)?))
+        });
     }
 
     /// Makes a hole of every sample within `radius` of `position`. With `open` false, it brings back the heights that those
@@ -56,7 +58,7 @@ impl CdlodTerrain {
     #[func(gd_self)]
     fn paint(this: Gd<Self>, position: Vector3, radius: f32, layer: i64, #[opt(default = 1.0)] strength: f32) {
         Self::soft_dab(this, "CdlodTerrain.paint", position, radius, || {
-            Ok(Action::Paint { layer: layer_number(layer)?, strength: checked(strength)? })
+            Ok(Action::Paint { layer: layer_number(layer)?, strength: checked_strength(strength)? })
         });
     }
 
@@ -69,7 +71,7 @@ impl CdlodTerrain {
             require!(channels.iter().all(|level| level.is_finite()), "color is {color}; it must be finite");
             Ok(Action::Tint {
                 color: channels.map(|level| (level * 255.0).round() as u8),
-                strength: checked(strength)?,
+                strength: checked_strength(strength)?,
             })
         });
     }
@@ -85,11 +87,9 @@ impl CdlodTerrain {
         #[opt(default = -1)] layer: i64,
     ) {
         let edited = attempt("CdlodTerrain.carve_path", || {
-            let points: Vec<_> = points.as_slice().iter().map(|point| point.glam()).collect();
             require!(points.len() >= 2, "points has {}; a path needs at least 2", points.len());
-            if let Some(index) = points.iter().position(|point| !point.is_finite()) {
-                return Err(format_args!("points[{index}] is {}; it must be finite", points[index]).into());
-            }
+            check_points("points", points.as_slice())?;
+            let points: Vec<_> = points.as_slice().iter().map(|point| point.glam()).collect();
             require!(width > 0.0 && width.is_finite(), "width is {width}; it must be positive and finite");
             require!(falloff >= 0.0 && falloff.is_finite(), "falloff is {falloff}; it must be finite, and 0 or more");
             let road = Road { points: &points, width, falloff, layer: layer_number(layer)? };
@@ -177,12 +177,12 @@ fn warn_if_small(terrain: &Gd<CdlodTerrain>, method: &str, radius: f32) {
     }
 }
 
-fn checked(strength: f32) -> Checked<f32> {
+fn checked_strength(strength: f32) -> Checked<f32> {
     require!((0.0..=1.0).contains(&strength), "strength is {strength}; it must be from 0 to 1");
     Ok(strength)
 }
 
 fn layer_number(layer: i64) -> Checked<Option<u8>> {
-    require!((-1..MOST_LAYERS as i64).contains(&layer), "layer is {layer}; it must be from -1 to {}", MOST_LAYERS - 1);
+    check_within("layer", layer, -1..=MOST_LAYERS as i64 - 1)?;
     Ok(u8::try_from(layer).ok())
 }
