@@ -80,9 +80,15 @@ impl Bands {
         row % self.rows
     }
 
-    /// Stores the last band. Each of the others must have had its turn.
+    /// Stores the last band, and missing samples for any that never had its turn: a list of points may skip many rows.
     pub fn finish(mut self, heights: &mut Vec<f32>) -> io::Result<()> {
-        std::mem::replace(&mut self.outcome, Ok(())).and_then(|()| self.store(heights))
+        std::mem::replace(&mut self.outcome, Ok(()))?;
+        self.store(heights)?;
+        while let Some(skipped) = self.is_stored.iter().position(|is_stored| !is_stored) {
+            self.load(skipped, heights)?;
+            self.store(heights)?;
+        }
+        Ok(())
     }
 
     fn store(&mut self, heights: &mut Vec<f32>) -> io::Result<()> {

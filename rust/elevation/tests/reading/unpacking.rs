@@ -7,8 +7,8 @@ use glam::UVec2;
 use png::{BitDepth, ColorType};
 use quadland_elevation::{Options, Raster, SampleType};
 
-use crate::folder::{Folder, assert_fails};
-use crate::write;
+use crate::folder::{Folder, assert_fails, bits};
+use crate::{with_holes, write};
 
 /// Two bands, and a little more.
 const SIZE: (usize, usize) = (2049, 2060);
@@ -60,6 +60,18 @@ fn each_streamed_format_is_unpacked_in_one_bands_memory_and_not_read_again() {
         }
         assert_eq!(folder.bytes_read(), bytes_read, "{name}");
     }
+}
+
+#[test]
+fn a_band_of_rows_with_no_points_is_missing() {
+    let has_points = |z: &usize| !(4..SIZE.1 - 4).contains(z);
+    let row = |z: usize| (0..SIZE.0).map(move |x| format!("{} {} 7\n", 500_000 + 2 * x, 4_000_000 - 2 * z));
+    let text: String = (0..SIZE.1).filter(has_points).flat_map(row).collect();
+    let mut raster = Folder::default().with("a.xyz", text).raster("a.xyz", &with_holes()).unwrap();
+    unpack(&mut raster, |_| true).unwrap();
+    let column = raster.read(UVec2::ZERO, 1, UVec2::new(1, SIZE.1 as u32)).unwrap();
+    let expected = Vec::from_iter((0..SIZE.1).map(|z| if has_points(&z) { 7.0 } else { f32::NAN }));
+    assert!(bits(&column) == bits(&expected));
 }
 
 #[test]
