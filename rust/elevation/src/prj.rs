@@ -1,7 +1,7 @@
 //! A coordinate system as text: well-known text, a PROJ string, an EPSG code, or ArcInfo's older list of keys.
 
 use crate::description::Description;
-use crate::place::{System, epsg, length_named};
+use crate::place::{System, WGS84_DATUM, epsg, length_named};
 
 /// Several times what real systems have. The parser goes one call deeper for each, and must not run out of stack.
 const MOST_BRACKETS: usize = 256;
@@ -83,25 +83,19 @@ fn from_keys(text: &str) -> Description {
     let value = |key| text.split(['\r', '\n']).find_map(|line| line.trim().strip_prefix(key)).map(str::trim);
     // A number says how many units make a metre.
     let metres = |key| value(key).and_then(|unit| length_named(unit).or(positive(unit).map(f64::recip)));
-    let datum = || value("DATUM").and_then(epsg::datum_named).unwrap_or_else(|| "+datum=WGS84".to_owned());
+    let datum = || value("DATUM").and_then(epsg::datum_named).unwrap_or_else(|| WGS84_DATUM.to_owned());
     let zone = value("ZONE").and_then(|zone| zone.parse::<i16>().ok());
     let system = match (value("PROJECTION"), value("UNITS"), zone) {
-        (Some("GEOGRAPHIC"), ..) | (_, Some("DD" | "DS"), _) => {
-            System::from_proj(&format!("+proj=longlat {}", datum()))
-        }
+        (Some("GEOGRAPHIC"), ..) | (_, Some("DD" | "DS"), _) => System::geographic(&datum()),
         (Some("UTM"), _, Some(zone)) => {
             let is_south = zone < 0 || value("YSHIFT").and_then(positive) == Some(1e7);
-            utm(zone.unsigned_abs().into(), is_south, &datum())
+            System::utm(zone.unsigned_abs().into(), is_south, &datum())
         }
         (name, ..) => metres("UNITS").map(|metres| System::unknown(format!("{name:?} {zone:?}"), metres)),
     };
     let degrees = (value("UNITS") == Some("DS")).then_some(1.0 / 3600.0);
     let system = system.map(|system| system.in_unit(metres("UNITS"), degrees));
     Description { system, height_unit: metres("ZUNITS"), ..Description::default() }
-}
-
-pub(crate) fn utm(zone: u32, is_south: bool, datum: &str) -> Option<System> {
-    System::from_proj(&format!("+proj=utm +zone={zone} {} {datum}", if is_south { "+south" } else { "" }))
 }
 
 fn positive(word: &str) -> Option<f64> {

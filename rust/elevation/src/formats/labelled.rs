@@ -10,7 +10,7 @@ use crate::description::{Description, parse_number, rescale};
 use crate::error::{Error, Result};
 use crate::files::extension;
 use crate::pixels::require_grey;
-use crate::place::{Frame, System, epsg, length_named};
+use crate::place::{Frame, System, WGS84_DATUM, epsg, length_named};
 use crate::prj;
 use crate::sample::{ByteOrder, SampleType};
 use crate::sidecars;
@@ -256,12 +256,11 @@ fn envi_map_info(info: &str) -> Option<Description> {
             Frame::from_corner(corner, across * cell, -across.perp() * cell)
         }
     };
-    let datum =
-        |at: usize| fields.get(at).and_then(|name| epsg::datum_named(name)).unwrap_or("+datum=WGS84".to_owned());
+    let datum = |at: usize| fields.get(at).and_then(|name| epsg::datum_named(name)).unwrap_or(WGS84_DATUM.to_owned());
     let metres = named("units").and_then(length_named);
     let system = match fields[0] {
-        "utm" => prj::utm(fields.get(7)?.parse().ok()?, fields.get(8) == Some(&"south"), &datum(9)),
-        name if name.starts_with("geographic") => System::from_proj(&format!("+proj=longlat {}", datum(7))),
+        "utm" => System::utm(fields.get(7)?.parse().ok()?, fields.get(8) == Some(&"south"), &datum(9)),
+        name if name.starts_with("geographic") => System::geographic(&datum(7)),
         name => metres.map(|metres| System::unknown(name, metres)),
     };
     let system = system.map(|system| system.in_unit(metres, None));

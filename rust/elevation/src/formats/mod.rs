@@ -179,6 +179,9 @@ pub(crate) fn check_raster_size(columns: u64, rows: u64) -> Result<UVec2> {
 }
 
 /// Whether a `.prj` file beside the file of this name belongs in [`Options::projection`].
+///
+/// Only a caller of [`read`](crate::read) needs it: [`read_file`](crate::read_file) and a [`Raster`](crate::Raster) find
+/// that file by themselves.
 pub fn wants_projection(name: &str) -> bool {
     matches!(extension(name).as_str(), "asc" | "txt" | "grd")
 }

@@ -5,7 +5,8 @@
 
 use proj_core::{CrsDef, Datum, ProjectionMethod};
 
-use super::{System, length_named};
+use super::length::length_named;
+use super::system::System;
 
 const WEB_MERCATOR: u32 = 3857;
 
@@ -42,7 +43,7 @@ pub(crate) fn web_mercator_if_named(text: &str) -> Option<System> {
 fn recent_system(code: u32) -> Option<System> {
     let crs = proj_core::lookup_epsg(code)?.horizontal_crs()?;
     let datum = datum_terms(crs.datum());
-    let CrsDef::Projected(projected) = crs else { return System::from_proj(&format!("+proj=longlat {datum}")) };
+    let CrsDef::Projected(projected) = crs else { return System::geographic(&datum) };
     let metres = projected.linear_unit_to_meter();
     let defined = method_terms(projected.method())
         .and_then(|method| System::from_proj(&format!("{method} {datum} +to_meter={metres}")));

@@ -2,6 +2,7 @@
 
 pub(crate) mod epsg;
 mod frame;
+mod length;
 mod location;
 mod projection;
 mod system;
@@ -9,13 +10,11 @@ mod system;
 use glam::{DVec2, UVec2, Vec2};
 
 pub(crate) use self::frame::Frame;
+pub use self::length::length_named;
 pub use self::location::Location;
 pub(crate) use self::projection::Projection;
-pub(crate) use self::system::{MapUnit, System};
+pub(crate) use self::system::{MapUnit, System, WGS84_DATUM};
 use crate::options::{Options, is_cell_size};
-
-pub(crate) const FOOT: f64 = 0.3048;
-pub(crate) const US_SURVEY_FOOT: f64 = 1200.0 / 3937.0;
 
 /// Below this, no survey's cells are metres.
 const FINEST_IN_METRES: f64 = 0.009;
@@ -67,25 +66,4 @@ pub(crate) fn guess_system(frame: Frame, size: UVec2) -> (System, Option<String>
         ..1.0 if fits && !is_local => (System::local(1.0), assumed("metres")),
         _ => (System::local(1.0), None),
     }
-}
-
-/// The metres in a unit of length that is named in words, such as `Foot_US` or `cm`.
-pub fn length_named(name: &str) -> Option<f64> {
-    let name = name.trim().to_ascii_lowercase();
-    if ["foot", "feet", "ft"].iter().any(|word| name.contains(word)) {
-        return Some(if name.contains("us") { US_SURVEY_FOOT } else { FOOT });
-    }
-    let name = name.replace("meter", "metre");
-    let symbol = match name.trim_end_matches('s') {
-        "metre" => "m",
-        "kilometre" => "km",
-        "decimetre" => "dm",
-        "centimetre" => "cm",
-        "millimetre" => "mm",
-        "inch" | "inche" => "in",
-        "yard" => "yd",
-        "fathom" => "fath",
-        symbol => symbol,
-    };
-    proj4rs::units::find_units(symbol).map(|unit| unit.to_meter)
 }

@@ -6,6 +6,9 @@ use glam::DVec2;
 
 use super::projection::{Projection, degrees_apart, wrapped};
 
+/// As PROJ terms. It is also taken for a datum that is not known.
+pub(crate) const WGS84_DATUM: &str = "+datum=WGS84";
+
 /// A degree of longitude at the Earth's equator, and its mean degree of latitude.
 const METRES_PER_DEGREE: DVec2 = DVec2::new(111_320.0, 111_132.0);
 const EARTH_RADIUS: f64 = 6_378_137.0;
@@ -36,8 +39,17 @@ impl System {
         Some(Self { unit, projection: Some(Arc::new(projection)), name: String::new() })
     }
 
+    /// Longitudes and latitudes. `datum` is PROJ terms.
+    pub fn geographic(datum: &str) -> Option<Self> {
+        Self::from_proj(&format!("+proj=longlat {datum}"))
+    }
+
+    pub fn utm(zone: u32, is_south: bool, datum: &str) -> Option<Self> {
+        Self::from_proj(&format!("+proj=utm +zone={zone} {} {datum}", if is_south { "+south" } else { "" }))
+    }
+
     pub fn wgs84() -> Self {
-        Self::from_proj("+proj=longlat +datum=WGS84").expect("the library knows WGS 84")
+        Self::geographic(WGS84_DATUM).expect("the library knows WGS 84")
     }
 
     /// A system whose place on the globe is not known.

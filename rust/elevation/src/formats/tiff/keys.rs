@@ -5,7 +5,7 @@ use tiff::tags::Tag;
 use super::Tags;
 use crate::description::Description;
 use crate::error::Result;
-use crate::place::{System, epsg};
+use crate::place::{System, WGS84_DATUM, epsg};
 use crate::prj;
 
 const DOUBLE_PARAMS: u64 = 34736;
@@ -110,7 +110,7 @@ impl GeoKeys {
                 .unwrap_or_else(|| System::unknown(format!("{projected_code:?} {:?}", self.doubles), 1.0))
         } else {
             (self.code(GEOGRAPHIC_SYSTEM).and_then(|code| epsg::system(code.into())))
-                .or_else(|| System::from_proj(&format!("+proj=longlat {}", self.datum())))
+                .or_else(|| System::geographic(&self.datum()))
                 .unwrap_or_else(System::wgs84)
         };
         Some(system.in_unit(metres, degrees))
@@ -120,15 +120,14 @@ impl GeoKeys {
     fn datum(&self) -> String {
         let coded = (self.code(GEOGRAPHIC_SYSTEM).and_then(|code| epsg::datum_of_geographic_system(code.into())))
             .or_else(|| epsg::datum(self.code(DATUM)?.into()));
-        let shape = (self.double(SEMI_MINOR_AXIS).map(|radius| format!("+b={radius}"))).or(self
-            .double(INVERSE_FLATTENING)
-            .filter(|&inverse| inverse != 0.0)
-            .map(|inverse| format!("+rf={inverse}")));
+        let flattening = self.double(INVERSE_FLATTENING).filter(|&inverse| inverse != 0.0);
+        let shape = (self.double(SEMI_MINOR_AXIS).map(|radius| format!("+b={radius}")))
+            .or(flattening.map(|inverse| format!("+rf={inverse}")));
         let stated = self.double(SEMI_MAJOR_AXIS).map(|radius| match shape {
             Some(shape) => format!("+a={radius} {shape}"),
             None => format!("+R={radius}"),
         });
-        let mut terms = coded.or(stated).unwrap_or("+datum=WGS84".to_owned());
+        let mut terms = coded.or(stated).unwrap_or(WGS84_DATUM.to_owned());
         if let Some(shift) = self.doubles(SHIFT_TO_WGS84).filter(|shift| matches!(shift.len(), 3 | 7)) {
             terms = format!("+towgs84={} {terms}", shift.iter().map(f64::to_string).collect::<Vec<_>>().join(","));
         }
@@ -141,7 +140,7 @@ impl GeoKeys {
     /// A projected system that has no code.
     fn spelled_out(&self, metres: f64) -> Option<System> {
         if let Some(code @ (16001..=16060 | 16101..=16160)) = self.code(PROJECTION) {
-            return prj::utm((code % 100).into(), code > 16100, &self.datum());
+            return System::utm((code % 100).into(), code > 16100, &self.datum());
         }
         let value = |keys: &[u64]| keys.iter().find_map(|&key| self.double(key));
         let or_zero = |keys| value(keys).unwrap_or(0.0);

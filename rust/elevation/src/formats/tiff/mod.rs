@@ -84,7 +84,7 @@ pub(super) fn open(input: &mut Input, length: u64, context: &Context) -> Result<
     let (planes, layout) = chunks.select(is_color, alpha.filter(|&band| band > 0));
     layout.check(context.options.encoding)?;
 
-    // Files with junk after their image have always been read.
+    // Junk after the image costs only its mask.
     let (mask, warning) = match tags.find_mask(size) {
         Ok(true) => (Some(Chunks::from_tags(&mut tags, length)?), None),
         Ok(false) => (None, None),
