@@ -10,9 +10,10 @@ use godot::prelude::*;
 use quadland_cdlod::SampleRect;
 use quadland_terrain::{qland, source};
 
+use super::import::elevation_filter;
 use super::join_form::JoinForm;
 use super::task::{Task, Written};
-use super::widgets::{elevation_filter, file_chooser};
+use super::widgets::file_chooser;
 use crate::ffi::by_name;
 use crate::heightmap::{loading, paged};
 

@@ -3,11 +3,11 @@
 use glam::Vec2;
 use godot::classes::control::SizeFlags;
 use godot::classes::item_list::SelectMode;
-use godot::classes::{Button, CheckBox, EditorInterface, GridContainer, ItemList, SpinBox, VBoxContainer};
+use godot::classes::{Button, CheckBox, GridContainer, ItemList, SpinBox, VBoxContainer};
 use godot::prelude::*;
 use quadland_elevation::Options;
 
-use super::widgets::{button, label, row};
+use super::widgets::{button, editor_scale, label, row};
 
 const FILE_LIST_SIZE: Vector2 = Vector2::new(560.0, 180.0);
 const MOST_METRES: f64 = 1e6;
@@ -40,7 +40,7 @@ impl JoinForm {
         };
         form.files.set_select_mode(SelectMode::MULTI);
         form.files.set_theme_type_variation("ItemListSecondary");
-        form.files.set_custom_minimum_size(FILE_LIST_SIZE * EditorInterface::singleton().get_editor_scale());
+        form.files.set_custom_minimum_size(FILE_LIST_SIZE * editor_scale());
         form.files.set_v_size_flags(SizeFlags::EXPAND_FILL);
         form.fills_gaps.set_text("Fill at");
         form.gap_height.set_editable(false);

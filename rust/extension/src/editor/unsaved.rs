@@ -56,6 +56,7 @@ pub fn own_version(map: &Gd<CdlodHeightmap>) -> Option<Gd<CdlodHeightmap>> {
     }
 }
 
+/// Gives each of the terrains `map`, in place of the one that it has.
 pub fn swap(terrains: &[Gd<CdlodTerrain>], map: &Gd<CdlodHeightmap>) -> Vec<Change> {
     terrains.iter().map(|terrain| Change::set(terrain, "heightmap", map.to_variant())).collect()
 }

@@ -2,10 +2,13 @@
 
 use godot::classes::control::SizeFlags;
 use godot::classes::editor_file_dialog::{Access, FileMode};
-use godot::classes::{Button, ConfirmationDialog, Control, EditorFileDialog, HBoxContainer, Label};
+use godot::classes::{Button, ConfirmationDialog, Control, EditorFileDialog, EditorInterface, HBoxContainer, Label};
 use godot::prelude::*;
 
-use super::import;
+/// What sizes in pixels are multiplied by.
+pub fn editor_scale() -> f32 {
+    EditorInterface::singleton().get_editor_scale()
+}
 
 pub fn row(controls: &[Gd<Control>]) -> Gd<HBoxContainer> {
     let mut row = HBoxContainer::new_alloc();
@@ -33,10 +36,4 @@ pub fn file_chooser(mode: FileMode, access: Access, filter: &str) -> Gd<Confirma
     chooser.set("access", &access.to_variant());
     chooser.set("filters", &PackedStringArray::from([GString::from(filter)]).to_variant());
     chooser
-}
-
-/// A [`file_chooser`]'s filter for every file that a map can be read from, and those with `other_endings`.
-pub fn elevation_filter(other_endings: &[&str]) -> String {
-    let endings = [&import::EXTENSIONS.concat(), &["zip", "gz"][..], other_endings].concat();
-    format!("*.{};Elevation files", endings.join(",*."))
 }

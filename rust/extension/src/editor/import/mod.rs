@@ -22,7 +22,7 @@ const PICTURES: &[&str] = &["png", "jpg", "jpeg", "webp", "bmp", "tga", "pgm", "
 const HEADERLESS: &[&str] = &["raw", "r16", "r32"];
 /// The editor looks only at the last extension, so taking `.hgt.zip` would mean taking every zip in the project.
 const IN_METRES: &[&str] = &["exr", "asc", "hgt", "flt", "bil", "bip", "bsq", "dt0", "dt1", "dt2", "xyz", "vrt"];
-pub const EXTENSIONS: [&[&str]; 3] = [PICTURES, HEADERLESS, IN_METRES];
+const EXTENSIONS: [&[&str]; 3] = [PICTURES, HEADERLESS, IN_METRES];
 
 const AUTO: &str = "auto";
 
@@ -128,6 +128,12 @@ impl IEditorImportPlugin for CdlodHeightmapImporter {
         // The editor never retries an import that returned an error. It does retry one whose result is missing.
         Error::OK
     }
+}
+
+/// A file dialog's filter for every file that a map can be read from, and those with `other_endings`.
+pub fn elevation_filter(other_endings: &[&str]) -> String {
+    let endings = [&EXTENSIONS.concat(), &["zip", "gz"][..], other_endings].concat();
+    format!("*.{};Elevation files", endings.join(",*."))
 }
 
 /// The samples to write. Refining them is left to the loader, as it would multiply the file's size.

@@ -17,6 +17,7 @@ use quadland_terrain::Progress;
 
 use crate::display::is_headless;
 use crate::editor::task::{Task, Written};
+use crate::editor::widgets::editor_scale;
 use crate::ffi::by_name;
 
 /// An import that ends sooner shows nothing.
@@ -156,7 +157,7 @@ impl Drop for Overlay {
 
 /// Where a part of the panel lies in the window.
 fn placed(rect: Rect2, window: &Gd<Window>) -> Rect2 {
-    let scale = EditorInterface::singleton().get_editor_scale();
+    let scale = editor_scale();
     Rect2::new((window.get_visible_rect().center() + rect.position * scale).round(), rect.size * scale)
 }
 

@@ -5,8 +5,8 @@ use godot::prelude::*;
 use quadland_terrain::Placement;
 use quadland_terrain::edit::{Action, Dab, Profile};
 
-use super::cursor::Sheet;
-use super::stamps::{Mould, Stamp};
+use super::cursor::Footprint;
+use super::stamps::{ShapeCache, Stamp};
 use super::tool::Tool;
 use crate::convert::ToEngine;
 use crate::editor::scene;
@@ -47,31 +47,39 @@ impl Brush {
     }
 
     /// What a ramp and a stamp do as the button is let go at `end`.
-    pub fn release(&self, terrain: &Gd<CdlodTerrain>, mould: &mut Mould, start: Vec3, end: Vec3) {
+    pub fn release(&self, terrain: &Gd<CdlodTerrain>, cache: &mut ShapeCache, start: Vec3, end: Vec3) {
         if self.tool == Tool::Ramp && self.is_ramp_long_enough(start, end) {
             let ends = PackedVector3Array::from([start.engine(), end.engine()]);
             CdlodTerrain::carve_path(terrain.clone(), ends, self.radius, self.radius / 2.0, self.layer);
         } else if self.tool == Tool::Stamp
-            && let Some((shape, transform)) = self.stamp.placed(mould, end, self.radius, self.stamp_height())
+            && let Some((shape, transform)) = self.stamp.placed(cache, end, self.radius, self.stamp_height())
         {
             CdlodTerrain::stamp(terrain.clone(), Some(shape), transform.engine(), self.stamp.mode as i64);
         }
     }
 
     /// How it shows at `place`, in a stroke that began at `start`.
-    pub fn sheet(&self, terrain: &Gd<CdlodTerrain>, mould: &mut Mould, start: Vec3, place: Vec3) -> Option<Sheet> {
+    pub fn footprint(
+        &self,
+        terrain: &Gd<CdlodTerrain>,
+        cache: &mut ShapeCache,
+        start: Vec3,
+        place: Vec3,
+    ) -> Option<Footprint> {
         let (color, (map, placement)) = (self.cursor_color(), scene::ground_of(terrain)?);
         let surface = placement.surface(&map)?;
         let on_ground = |point: Vec3| point.with_y(surface.height_at(point).unwrap_or(place.y));
         if self.tool == Tool::Ramp && self.is_ramp_long_enough(start, place) {
             let across = (place - start).cross(Vec3::Y).normalize() * self.radius / 2.0;
-            return Some(Sheet::new(color, false, |at| (start.lerp(place, (at.y + 1.0) / 2.0) + across * at.x, 1.0)));
+            return Some(Footprint::new(color, false, |at| {
+                (start.lerp(place, (at.y + 1.0) / 2.0) + across * at.x, 1.0)
+            }));
         }
         if self.tool == Tool::Stamp {
-            let (shape, transform) = self.stamp.placed(mould, place, self.radius, self.stamp_height())?;
+            let (shape, transform) = self.stamp.placed(cache, place, self.radius, self.stamp_height())?;
             let shape = shape.bind().map().snapshot();
             let placement = Placement { frame: shape.frame(1.0, IVec2::ZERO), transform };
-            return Some(Sheet::new(color, false, |at| {
+            return Some(Footprint::new(color, false, |at| {
                 let sample = ((at + Vec2::ONE).as_dvec2() / 2.0 * placement.frame.cells.as_dvec2()).round();
                 let rise = Some(shape.sample(sample.as_uvec2())).filter(|rise| !rise.is_nan()).unwrap_or(0.0);
                 let foot = placement.position_of(sample, 0.0);
@@ -82,7 +90,7 @@ impl Brush {
         let radii_a_cell = (map.cell_size() * placement.node_scale().xz() / self.radius).as_dvec2();
         let in_radii = |point: Vec3| placement.point_under(point) * radii_a_cell;
         let (action, centre) = (self.action().unwrap_or(Action::Smooth(1.0)), in_radii(place));
-        Some(Sheet::new(color, true, |at| {
+        Some(Footprint::new(color, true, |at| {
             let point = place + Vec3::new(at.x, 0.0, at.y) * self.radius;
             (on_ground(point), self.profile.weight(action, centre, in_radii(point) - centre) as f32)
         }))

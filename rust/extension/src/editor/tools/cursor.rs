@@ -17,13 +17,13 @@ const FIRST_GIZMO_LAYER: i32 = 27;
 
 /// What a tool would act on: a grid of global points, each with a weight from 0 to 1.
 #[derive(PartialEq)]
-pub struct Sheet {
+pub struct Footprint {
     points: Vec<(Vec3, f32)>,
     color: Color,
     is_round: bool,
 }
 
-impl Sheet {
+impl Footprint {
     /// `point_at` takes places from -1 to 1.
     pub fn new(color: Color, is_round: bool, point_at: impl Fn(Vec2) -> (Vec3, f32)) -> Self {
         Self { points: places().map(point_at).collect(), color, is_round }
@@ -33,7 +33,7 @@ impl Sheet {
 pub struct Cursor {
     node: Gd<MeshInstance3D>,
     material: Gd<ShaderMaterial>,
-    shown: Option<Sheet>,
+    shown: Option<Footprint>,
 }
 
 impl Cursor {
@@ -51,20 +51,20 @@ impl Cursor {
         Self { node, material, shown: None }
     }
 
-    /// The same sheet again changes nothing, so that an idle editor draws no frames.
-    pub fn show(&mut self, sheet: Option<Sheet>) {
-        if sheet == self.shown {
+    /// The same footprint again changes nothing, so that an idle editor draws no frames.
+    pub fn show(&mut self, footprint: Option<Footprint>) {
+        if footprint == self.shown {
             return;
         }
-        self.node.set_visible(sheet.is_some());
-        if let Some(Sheet { points, color, is_round }) = &sheet {
+        self.node.set_visible(footprint.is_some());
+        if let Some(Footprint { points, color, is_round }) = &footprint {
             let middle = points[points.len() / 2].0;
             self.node.set_position(middle.engine());
             self.node.set_mesh(&mesh_of(points, middle));
             self.material.set_shader_parameter("color", &color.to_variant());
             self.material.set_shader_parameter("is_round", &is_round.to_variant());
         }
-        self.shown = sheet;
+        self.shown = footprint;
     }
 }
 

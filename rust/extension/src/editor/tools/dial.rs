@@ -1,10 +1,10 @@
 //! A number that is set by a slider, or typed.
 
 use godot::classes::control::{FocusMode, SizeFlags};
-use godot::classes::{Control, EditorInterface, HBoxContainer, HSlider, SpinBox};
+use godot::classes::{Control, HBoxContainer, HSlider, SpinBox};
 use godot::prelude::*;
 
-use crate::editor::widgets::{label, row};
+use crate::editor::widgets::{editor_scale, label, row};
 
 const SLIDER_WIDTH: f32 = 100.0;
 
@@ -24,7 +24,7 @@ impl Dial {
         slider.set_value(value);
         slider.set_focus_mode(FocusMode::NONE);
         slider.set_v_size_flags(SizeFlags::SHRINK_CENTER);
-        slider.set_custom_minimum_size(Vector2::RIGHT * SLIDER_WIDTH * EditorInterface::singleton().get_editor_scale());
+        slider.set_custom_minimum_size(Vector2::RIGHT * SLIDER_WIDTH * editor_scale());
         field.set_suffix(unit);
         field.set_select_all_on_focus(true);
         if let Some(mut text) = field.get_line_edit() {

@@ -10,8 +10,8 @@ use quadland_terrain::stroke::{Aim, Stroke};
 use quadland_terrain::{Placement, Snapshot};
 
 use super::brush::Brush;
-use super::cursor::Sheet;
-use super::stamps::Mould;
+use super::cursor::Footprint;
+use super::stamps::ShapeCache;
 use super::step::Step;
 use crate::editor::history::{self, Change};
 use crate::editor::pointer::Pointer;
@@ -44,7 +44,7 @@ impl Gesture {
         let was_input_accumulated = input.is_using_accumulated_input();
         input.set_use_accumulated_input(false);
         let (place, last_frame) = (Some(start), Instant::now());
-        let mut gesture =
+        let gesture =
             Self { terrain, brush, step, ground, stroke, pixel, start, place, last_frame, was_input_accumulated };
         gesture.lay(vec![start]);
         Some(gesture)
@@ -62,23 +62,24 @@ impl Gesture {
         }
     }
 
-    /// Call it once a frame.
-    pub fn wait(&mut self) {
+    /// Lays the dabs that come of holding still. Call it once a frame.
+    pub fn hold(&mut self) {
         let time = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed();
         let dabs = self.place.map(|_| self.stroke.wait(time));
         self.lay(dabs.unwrap_or_default());
     }
 
-    pub fn sheet(&self, mould: &mut Mould) -> Option<Sheet> {
-        self.brush.sheet(&self.terrain, mould, self.start, self.place.filter(|_| self.terrain.is_instance_valid())?)
+    pub fn footprint(&self, cache: &mut ShapeCache) -> Option<Footprint> {
+        let place = self.place.filter(|_| self.terrain.is_instance_valid())?;
+        self.brush.footprint(&self.terrain, cache, self.start, place)
     }
 
     /// Makes the stroke a step in the scene's history.
-    pub fn finish(self, mould: &mut Mould) {
+    pub fn finish(self, cache: &mut ShapeCache) {
         Input::singleton().set_use_accumulated_input(self.was_input_accumulated);
         if self.terrain.is_instance_valid() {
             if let Some(end) = self.place {
-                self.brush.release(&self.terrain, mould, self.start, end);
+                self.brush.release(&self.terrain, cache, self.start, end);
             }
             history::record(&format!("Terrain: {}", self.brush.tool.name()), &self.terrain, self.step.end());
         }
@@ -90,10 +91,10 @@ impl Gesture {
         self.step.end().into_iter().for_each(Change::take_back);
     }
 
-    fn lay(&mut self, dabs: Vec<Vec3>) {
+    fn lay(&self, dabs: Vec<Vec3>) {
         // A script that hears of one dab may free the node.
         for place in dabs {
-            match &mut self.step {
+            match &self.step {
                 Step::Scatter { scatter, .. } if scatter.is_instance_valid() => self.brush.dab_scatter(scatter, place),
                 Step::Map { .. } if self.terrain.is_instance_valid() => {
                     self.brush.dab(&self.terrain, self.start, place)

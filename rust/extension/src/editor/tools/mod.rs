@@ -23,10 +23,11 @@ use godot::prelude::*;
 use offers::Offer;
 use workbench::{Workbench, selected_terrain};
 
+use super::import::elevation_filter;
 use super::inspector::CdlodInspectorPlugin;
 use super::picking::CdlodTerrainGizmos;
 use super::scene;
-use super::widgets::{elevation_filter, file_chooser};
+use super::widgets::file_chooser;
 use crate::ffi::by_name;
 use crate::heightmap::paged;
 

@@ -36,7 +36,7 @@ pub struct Stamp {
 
 /// The shape that was last used, as a map that rises from 0 to about 1.
 #[derive(Default)]
-pub struct Mould(Option<(Origin, Gd<CdlodHeightmap>)>);
+pub struct ShapeCache(Option<(Origin, Gd<CdlodHeightmap>)>);
 
 #[derive(PartialEq)]
 enum Origin {
@@ -52,17 +52,17 @@ impl Stamp {
     /// The shape, and the transform that has it reach `radius` each way and `height` up, with its foot at `place`.
     pub fn placed(
         &self,
-        mould: &mut Mould,
+        cache: &mut ShapeCache,
         place: Vec3,
         radius: f32,
         height: f32,
     ) -> Option<(Gd<CdlodHeightmap>, Affine3A)> {
         let own = self.map.as_ref().map(|map| map.bind().map().snapshot());
         let origin = own.as_ref().map_or(Origin::BuiltIn(self.shape), |own| Origin::Map(own.version()));
-        if mould.0.as_ref().is_none_or(|(made_of, _)| *made_of != origin) {
-            mould.0 = Some((origin, own.map_or_else(|| map_of(SHAPES[self.shape].1), |own| normalized(&own))?));
+        if cache.0.as_ref().is_none_or(|(made_of, _)| *made_of != origin) {
+            cache.0 = Some((origin, own.map_or_else(|| map_of(SHAPES[self.shape].1), |own| normalized(&own))?));
         }
-        let map = mould.0.as_ref()?.1.clone();
+        let map = cache.0.as_ref()?.1.clone();
         let across = 2.0 * radius / (map.bind().map().snapshot().size() - 1).max_element() as f32;
         let (scale, turn) = (Vec3::new(across, height, across), Quat::from_rotation_y(self.turn));
         Some((map, Affine3A::from_scale_rotation_translation(scale, turn, place)))

@@ -5,6 +5,8 @@ use godot::classes::item_list::IconMode;
 use godot::classes::{EditorInterface, Gradient, GradientTexture2D, ItemList, Texture2D};
 use godot::prelude::*;
 
+use crate::editor::widgets::editor_scale;
+use crate::scatter::CdlodScatter;
 use crate::terrain::CdlodTerrain;
 
 const THUMBNAIL_SIDE: f32 = 40.0;
@@ -44,7 +46,7 @@ impl Swatch {
         swatches
     }
 
-    pub fn of_scatter(scatter: &Gd<crate::scatter::CdlodScatter>) -> Self {
+    pub fn of_scatter(scatter: &Gd<CdlodScatter>) -> Self {
         let theme = EditorInterface::singleton().get_editor_theme();
         let texture = theme.and_then(|theme| theme.get_icon("MultiMeshInstance3D", "EditorIcons"));
         Self { name: GString::from(&scatter.get_name()), texture, color: Color::WHITE }
@@ -66,7 +68,7 @@ pub struct Swatches {
 
 impl Swatches {
     pub fn new(name: &str, usual: usize) -> Self {
-        let (mut list, scale) = (ItemList::new_alloc(), EditorInterface::singleton().get_editor_scale());
+        let (mut list, scale) = (ItemList::new_alloc(), editor_scale());
         list.set_name(name);
         list.set_icon_mode(IconMode::TOP);
         list.set_max_columns(0);

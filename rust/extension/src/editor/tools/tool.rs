@@ -1,7 +1,9 @@
 //! The tools, and how each presents itself.
 
-use godot::classes::{EditorInterface, Image, ImageTexture, Os};
+use godot::classes::{Image, ImageTexture, Os};
 use godot::prelude::*;
+
+use crate::editor::widgets::editor_scale;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Tool {
@@ -83,7 +85,7 @@ impl Tool {
             color.to_html_without_alpha()
         );
         let mut image = Image::new_gd();
-        image.load_svg_from_string_ex(&picture).scale(EditorInterface::singleton().get_editor_scale()).done();
+        image.load_svg_from_string_ex(&picture).scale(editor_scale()).done();
         ImageTexture::create_from_image(&image)
     }
 }

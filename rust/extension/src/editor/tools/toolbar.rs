@@ -18,7 +18,7 @@ use super::road::Road;
 use super::stamps::{self, Stamp};
 use super::swatches::Swatches;
 use super::tool::Tool;
-use crate::editor::widgets::{button, label};
+use crate::editor::widgets::{button, editor_scale, label};
 use crate::heightmap::CdlodHeightmap;
 
 /// Of a brush's width, in cells. A wider one could not keep up with the hand.
@@ -218,7 +218,7 @@ impl Toolbar {
     }
 
     fn configure(&mut self) {
-        let scale = EditorInterface::singleton().get_editor_scale();
+        let scale = editor_scale();
         self.level.set_allow_lesser(true);
         self.level.set_allow_greater(true);
         self.level.set_step(0.01);
@@ -274,10 +274,7 @@ impl Toolbar {
             (self.scatters.list.clone().upcast(), |page| page == Page::Tool(Tool::Scatter)),
         ];
         let mut flow = HFlowContainer::new_alloc();
-        flow.add_theme_constant_override(
-            "h_separation",
-            (12.0 * EditorInterface::singleton().get_editor_scale()) as i32,
-        );
+        flow.add_theme_constant_override("h_separation", (12.0 * editor_scale()) as i32);
         settings.iter().for_each(|(control, _)| flow.add_child(control));
         self.bottom.add_child(&self.message);
         self.bottom.add_child(&flow);

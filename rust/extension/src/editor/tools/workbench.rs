@@ -9,11 +9,11 @@ use godot::prelude::*;
 use quadland_terrain::stroke::Aim;
 
 use super::brush::Brush;
-use super::cursor::{Cursor, Sheet};
+use super::cursor::{Cursor, Footprint};
 use super::gesture::Gesture;
 use super::offers::height_out_of_view;
 use super::road;
-use super::stamps::Mould;
+use super::stamps::ShapeCache;
 use super::step::Step;
 use super::swatches::Swatch;
 use super::tool::Tool;
@@ -36,7 +36,7 @@ pub struct Workbench {
     pub toolbar: Toolbar,
     cursor: Cursor,
     floors: Floors,
-    mould: Mould,
+    cache: ShapeCache,
     aim: Aim,
     gesture: Option<Gesture>,
     /// `None` while the mouse is outside the 3D views, or is turning one.
@@ -51,22 +51,22 @@ pub struct Workbench {
 impl Workbench {
     pub fn new(mut plugin: Gd<Node>) -> Self {
         let (toolbar, cursor) = (Toolbar::new(&plugin.clone().upcast()), Cursor::new(&mut plugin));
-        let (floors, mould, aim, gesture, pointer, is_shift_held, is_ctrl_held, selected, news) = Default::default();
-        Self { toolbar, cursor, floors, mould, aim, gesture, pointer, is_shift_held, is_ctrl_held, selected, news }
+        let (floors, cache, aim, gesture, pointer, is_shift_held, is_ctrl_held, selected, news) = Default::default();
+        Self { toolbar, cursor, floors, cache, aim, gesture, pointer, is_shift_held, is_ctrl_held, selected, news }
     }
 
     /// Catches up with the scene. Looking once a frame sees every cause of a change: a click, an undo or a script.
     pub fn refresh(&mut self) {
         self.follow_selection();
         if let Some(gesture) = &mut self.gesture {
-            gesture.wait();
+            gesture.hold();
         }
         let (page, hint) = self.page();
         self.toolbar.show(page);
         self.news.take_if(|(news, first_page)| news.is_empty() || *first_page.get_or_insert(page) != page);
         self.toolbar.say(self.news.as_ref().map_or(&hint, |(news, _)| news));
-        let sheet = self.sheet();
-        self.cursor.show(sheet);
+        let footprint = self.footprint();
+        self.cursor.show(footprint);
     }
 
     pub fn step_physics(&mut self) {
@@ -136,7 +136,7 @@ impl Workbench {
     /// Ends any stroke, and keeps it.
     pub fn finish(&mut self) {
         if let Some(gesture) = self.gesture.take() {
-            gesture.finish(&mut self.mould);
+            gesture.finish(&mut self.cache);
         }
     }
 
@@ -195,12 +195,12 @@ impl Workbench {
         scatters
     }
 
-    fn sheet(&mut self) -> Option<Sheet> {
+    fn footprint(&mut self) -> Option<Footprint> {
         if let Some(gesture) = &self.gesture {
-            return gesture.sheet(&mut self.mould);
+            return gesture.footprint(&mut self.cache);
         }
         let (terrain, brush, place) = self.aimed(&self.pointer.clone()?)?;
-        brush.sheet(&terrain, &mut self.mould, place, place)
+        brush.footprint(&terrain, &mut self.cache, place, place)
     }
 
     /// What a press would work on, with what, and where.
