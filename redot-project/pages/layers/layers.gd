@@ -85,6 +85,7 @@ func _add_layer(layer_name: String, kind: TextureMaker.Kind, size: float) -> Cdl
 	return layer
 
 
+## Has the terrain lay it by itself, on these slopes in degrees and above a height.
 func _lay(layer: CdlodLayer, slopes: Vector2, lowest := -INF) -> CdlodLayer:
 	layer.automatic = true
 	layer.slope_range = slopes

@@ -49,14 +49,14 @@ func cone(tip: Vector3, rim_height: float, radius: float, sides: int, color: Col
 	var rim: Array[int] = []
 	for side: int in sides:
 		var outward := Vector3.RIGHT.rotated(Vector3.UP, turn + TAU * side / sides)
-		var place := Vector3(tip.x, rim_height, tip.z) + (outward + 0.3 * scatter()) * radius
+		var place := Vector3(tip.x, rim_height, tip.z) + (outward + 0.3 * jitter()) * radius
 		rim.append(corner(place, outward + Vector3.UP * 0.45, color.darkened(0.2)))
 	for side: int in sides:
 		strip([top, rim[side], rim[side - 1]])
 
 
 ## A random point in a ball of radius 1.
-func scatter() -> Vector3:
+func jitter() -> Vector3:
 	return Vector3(random.randfn(), random.randfn(), random.randfn()).normalized() * sqrt(random.randf())
 
 

@@ -98,8 +98,8 @@ static func _birch(sprays_a_bough: int, spray_size: float, sides: int) -> Sketch
 		if sides > 3:
 			sketch.limb(fork, tip, Vector2(0.06, 0.015), 3, BIRCH_BARK.darkened(0.4))
 		for _spray: int in sprays_a_bough:
-			var middle := tip + sketch.scatter() * (1.8 - spray_size)
-			var plane := Basis.from_euler(sketch.scatter() * PI)
+			var middle := tip + sketch.jitter() * (1.8 - spray_size)
+			var plane := Basis.from_euler(sketch.jitter() * PI)
 			var color := LEAVES.darkened(0.45 - 0.13 * middle.distance_to(BIRCH_CROWN) + 0.1 * sketch.random.randf())
 			var corners: Array[int] = []
 			for uv: Vector2 in [Vector2(0, 0), Vector2(1, 0), Vector2(0, 1), Vector2(1, 1)]:

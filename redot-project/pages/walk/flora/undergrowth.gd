@@ -16,8 +16,8 @@ static func grass(material: Material) -> Array[Mesh]:
 static func flowers(material: Material, petals: Color) -> Array[Mesh]:
 	var sketch := Sketch.new()
 	for _flower: int in 5:
-		var foot := sketch.scatter() * Vector3(0.5, 0.0, 0.5)
-		var head := foot + Vector3.UP * 0.5 + sketch.scatter() * 0.14
+		var foot := sketch.jitter() * Vector3(0.5, 0.0, 0.5)
+		var head := foot + Vector3.UP * 0.5 + sketch.jitter() * 0.14
 		sketch.limb(foot, head, Vector2(0.006, 0.004), 2, ROOTS)
 		sketch.cone(head + Vector3.UP * 0.012, head.y, 0.03, 6, petals)
 	return [sketch.finish(material)]
@@ -50,7 +50,7 @@ static func rock() -> Array[Mesh]:
 static func _tuft(blades: int, half_width: float, joints: int) -> Sketch:
 	var sketch := Sketch.new()
 	for _blade: int in blades:
-		var foot := sketch.scatter() * Vector3(0.5, 0.0, 0.5)
+		var foot := sketch.jitter() * Vector3(0.5, 0.0, 0.5)
 		var lean := Vector3.RIGHT.rotated(Vector3.UP, sketch.random.randf() * TAU)
 		var height := sketch.random.randf_range(0.2, 0.5)
 		var bend := sketch.random.randf_range(0.1, 0.8)
@@ -71,7 +71,7 @@ static func _boulder(sides: int) -> Sketch:
 	var sketch := Sketch.new()
 	var splits: Array[Plane] = []
 	for _split: int in 22:
-		splits.append(Plane(sketch.scatter().normalized(), sketch.random.randf_range(0.62, 0.9)))
+		splits.append(Plane(sketch.jitter().normalized(), sketch.random.randf_range(0.62, 0.9)))
 	for ring: int in sides >> 1:
 		var corners: Array[int] = []
 		for step: int in 2 * sides + 2:
