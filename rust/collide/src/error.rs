@@ -1,5 +1,6 @@
 //! Bad input, and the checks that find it.
 
+use crate::id::MAX_OBJECTS;
 use crate::{Id, Vector};
 
 /// Why a call was refused. A refused call changes nothing.
@@ -24,7 +25,7 @@ pub enum Error {
     #[error("id {0} is a box; it must be a ball")]
     NotABall(Id),
     /// The index would hold more objects than it can number.
-    #[error("the index would hold {0} objects; it can hold {max}", max = crate::id::MAX_OBJECTS)]
+    #[error("the index would hold {0} objects; it can hold {max}", max = MAX_OBJECTS)]
     Full(usize),
     /// Some bytes are not a snapshot that this index can restore.
     #[error("the bytes are not a snapshot of this kind of index: {0}")]
@@ -82,6 +83,10 @@ pub fn check_direction<V: Vector>(name: impl ToString, direction: V) -> Result<(
 #[inline]
 pub fn check_not_negative(name: &str, value: f64) -> Result<(), Error> {
     if value >= 0.0 { Ok(()) } else { Err(Error::invalid(name, value, "zero or more")) }
+}
+
+pub fn check_object_count(count: usize) -> Result<(), Error> {
+    if count <= MAX_OBJECTS { Ok(()) } else { Err(Error::Full(count)) }
 }
 
 /// A batch's `name` must have an item for each of `count` ids.

@@ -4,7 +4,6 @@ use std::fmt;
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::Error;
 use crate::memory::{entry, heap_bytes};
 
 /// Keeps every place in the tree within 32 bits, however sparse the leaves are.
@@ -19,7 +18,8 @@ const VACANT: u32 = 1 << 31;
 /// Names one object of a [`SpatialIndex`](crate::SpatialIndex).
 ///
 /// The id of a removed object never reaches a later one, except through
-/// [`set_balls`](crate::SpatialIndex::set_balls), which starts ids afresh.
+/// [`set_balls`](crate::SpatialIndex::set_balls), which starts ids afresh, and
+/// [`restore`](crate::SpatialIndex::restore), which goes back to those of a snapshot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct Id(i64);
@@ -105,10 +105,6 @@ impl IdTable {
 
     pub fn slot_count(&self) -> usize {
         self.slot_count
-    }
-
-    pub fn check_count(count: usize) -> Result<(), Error> {
-        if count <= MAX_OBJECTS { Ok(()) } else { Err(Error::Full(count)) }
     }
 
     pub fn allocate(&mut self) -> Id {

@@ -28,6 +28,8 @@
 //! # Ok::<(), quadland_collide::Error>(())
 //! ```
 
+#![forbid(unsafe_code)]
+
 mod bvh;
 mod crowd;
 #[cfg(test)]

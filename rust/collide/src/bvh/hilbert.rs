@@ -16,7 +16,7 @@ const TABLE_LEN: usize = 32 << STEP_BITS;
 /// Maps an orientation and a cell to the next orientation and the cell's digits, both as `orientation << 6 | bits`.
 type Table = [u16; TABLE_LEN];
 
-static TABLE: Table = table(3);
+static TABLE: Table = table();
 
 /// How many cells the grid has along each axis.
 pub fn grid_side<V: Vector>() -> u32 {
@@ -102,33 +102,34 @@ fn plane_digits(x: u16, y: u16) -> [u16; 2] {
 }
 
 /// An orientation is the corner by which the curve enters a cell, and how far its axes are rotated.
-const fn table(axes: usize) -> Table {
-    let levels = STEP_BITS / axes;
+const fn table() -> Table {
+    const AXES: usize = 3;
+    let levels = STEP_BITS / AXES;
     let mut table = [0; TABLE_LEN];
     let mut input = 0;
-    while input < (axes << axes) << STEP_BITS {
+    while input < (AXES << AXES) << STEP_BITS {
         let orientation = input >> STEP_BITS;
-        let (mut entrance, mut rotation) = (orientation % (1 << axes), orientation >> axes);
+        let (mut entrance, mut rotation) = (orientation % (1 << AXES), orientation >> AXES);
         let mut digits = 0;
         let mut level = levels;
         while level > 0 {
             level -= 1;
             let (mut corner, mut axis) = (0, 0);
-            while axis < axes {
+            while axis < AXES {
                 corner |= (input >> (axis * levels + level) & 1) << axis;
                 axis += 1;
             }
-            let gray = rotate_left(corner ^ entrance, axes - (rotation + 1) % axes, axes);
+            let gray = rotate_left(corner ^ entrance, AXES - (rotation + 1) % AXES, AXES);
             let digit = gray ^ gray >> 1 ^ gray >> 2;
             if digit > 0 {
                 let even = (digit - 1) & !1;
-                entrance ^= rotate_left(even ^ even >> 1, (rotation + 1) % axes, axes);
+                entrance ^= rotate_left(even ^ even >> 1, (rotation + 1) % AXES, AXES);
                 rotation += ((digit - 1) | 1).trailing_ones() as usize;
             }
-            rotation = (rotation + 1) % axes;
-            digits = digits << axes | digit;
+            rotation = (rotation + 1) % AXES;
+            digits = digits << AXES | digit;
         }
-        table[input] = ((rotation << axes | entrance) << STEP_BITS | digits) as u16;
+        table[input] = ((rotation << AXES | entrance) << STEP_BITS | digits) as u16;
         input += 1;
     }
     table

@@ -50,18 +50,18 @@ impl<V: Vector> Bvh<V> {
     }
 
     /// If the tree holds a ball for each centre, by slot, and those would scatter it, builds it there and says so.
-    pub fn jump(&mut self, centers: &[V]) -> bool {
+    pub fn rebuild_if_scattered_at(&mut self, centers: &[V]) -> bool {
         let moved = |leaf: Node| {
             let objects = self.used_lanes(leaf).map(|lane| self.leaf(leaf.number()).object(lane));
             let moved =
                 objects.map(|ball| Object { shape: Shape { corner: centers[ball.id.slot()], ..ball.shape }, ..ball });
             moved.fold(Extent::empty(), |extent, ball| extent.union(Extent::of_object(&ball)))
         };
-        let jumps = centers.len() == self.ids.len() && !self.may_hold_boxes() && self.is_scattered(moved);
-        if jumps {
+        let rebuilds = centers.len() == self.ids.len() && !self.may_hold_boxes() && self.is_scattered(moved);
+        if rebuilds {
             self.rebuild_at(centers);
         }
-        jumps
+        rebuilds
     }
 
     /// Refits the whole tree, or rebuilds it if it has decayed.

@@ -34,7 +34,7 @@ impl Ranked {
 }
 
 pub fn spatial_order<V: Vector>(points: &[V]) -> Vec<Ranked> {
-    let Some(grid) = Some(points).filter(|points| points.len() > WIDTH).and_then(Grid::round) else {
+    let Some(grid) = Some(points).filter(|points| points.len() > WIDTH).and_then(Grid::enclosing) else {
         return (0..points.len() as u32).map(Ranked).collect();
     };
     let mut keys = vec![0; points.len()];
@@ -107,7 +107,7 @@ struct Grid<V> {
 
 impl<V: Vector> Grid<V> {
     /// `None` if the points are too close to tell apart.
-    fn round(points: &[V]) -> Option<Self> {
+    fn enclosing(points: &[V]) -> Option<Self> {
         // Several at a time, so that no comparison waits for the last.
         let (mut lows, mut highs) = ([points[0]; 4], [points[0]; 4]);
         for chunk in points.as_chunks::<4>().0.iter().chain(points.last_chunk()) {

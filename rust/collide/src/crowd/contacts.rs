@@ -33,7 +33,7 @@ struct Contact {
 /// A position or an offset. In the plane it has just two parts, which is a third less work in the rounds.
 type Parts<V> = <V as Axes>::PerAxis<f64>;
 
-/// What a contact needs of a member, in a sixth of its size.
+/// What a contact needs of a member, in a fifth of its size.
 #[derive(Clone, Copy)]
 struct Bulk {
     radius: f64,
@@ -97,7 +97,7 @@ impl<'a, V: Vector> Contacts<'a, V> {
             let (needed, distance) = (reach * reach - dot(fixed, fixed), dot(free, free));
             let mut stretch = (needed / distance).sqrt() - 1.0;
             if distance == 0.0 {
-                let direction = self.part(a, b);
+                let direction = self.parting_direction(a, b);
                 (free, stretch) = (V::per_axis(|axis| direction[axis]), needed.sqrt());
             }
             // About half of the pairs are apart already, in no pattern, so all are pushed: those by nothing.
@@ -109,8 +109,9 @@ impl<'a, V: Vector> Contacts<'a, V> {
         }
     }
 
+    /// The way to part two members that are at one point.
     #[cold]
-    fn part(&self, a: usize, b: usize) -> DVec3 {
+    fn parting_direction(&self, a: usize, b: usize) -> DVec3 {
         let direction = parting::<V>(self.members[a].id, self.members[b].id) * self.axes;
         direction.normalize_or(self.axes.normalize_or_zero())
     }

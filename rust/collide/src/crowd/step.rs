@@ -59,7 +59,7 @@ impl<V: Vector> SpatialIndex<V> {
             members.push(Member { id: ball.id, radius, mass: self.mass(&ball), pushes, start, goal });
         }
 
-        let parted = part(&members, &solids, crowd_mask & !solid_mask & layers)?;
+        let parted = parted_centers(&members, &solids, crowd_mask & !solid_mask & layers)?;
         let mut centers = vec![V::ORIGIN; ids.len()];
         for ((member, pushed), item) in members.iter().zip(parted).zip(order) {
             let end = match pushed {
@@ -95,7 +95,11 @@ impl<V: Vector> SpatialIndex<V> {
 }
 
 /// Where the members would like to be, to overlap as little as they can.
-fn part<V: Vector>(members: &[Member], solids: &Solids<'_, V>, bystander_mask: u32) -> Result<Vec<DVec3>, Error> {
+fn parted_centers<V: Vector>(
+    members: &[Member],
+    solids: &Solids<'_, V>,
+    bystander_mask: u32,
+) -> Result<Vec<DVec3>, Error> {
     let contacts = Contacts::find(members, solids)?;
     let barriers = Barriers::find(members, solids, bystander_mask);
     let mut centers = contacts.held_up_goals();

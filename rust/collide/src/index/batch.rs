@@ -2,7 +2,7 @@
 
 use super::SpatialIndex;
 use crate::bvh::Object;
-use crate::error::{check_one_each, check_points, check_radius};
+use crate::error::{check_object_count, check_one_each, check_points, check_radius};
 use crate::id::IdTable;
 use crate::{Error, Id, Shape, Vector};
 
@@ -15,7 +15,7 @@ impl<V: Vector> SpatialIndex<V> {
     /// Ids start afresh: they are the indices of `centers`. Every [`Cursor`](crate::Cursor) under way ends.
     pub fn set_balls(&mut self, centers: &[V], radii: &[f32], layers: u32) -> Result<(), Error> {
         check_balls(centers, radii)?;
-        IdTable::check_count(centers.len())?;
+        check_object_count(centers.len())?;
         self.epoch += 1;
         (self.convexes, self.masses) = Default::default();
         self.tree.ids = IdTable::with_len(centers.len());
@@ -33,7 +33,7 @@ impl<V: Vector> SpatialIndex<V> {
         check_balls(centers, radii)?;
         let ball =
             |item: usize| Shape { corner: centers[item], size: V::ORIGIN, radius: radii[item.min(radii.len() - 1)] };
-        IdTable::check_count(self.len() + centers.len())?;
+        check_object_count(self.len() + centers.len())?;
         if self.is_few(centers.len()) {
             return (0..centers.len()).map(|item| self.add(ball(item), layers)).collect();
         }
@@ -62,7 +62,7 @@ impl<V: Vector> SpatialIndex<V> {
         if !self.tree.ids.has_first(centers.len()) {
             self.check_ids(ids.clone())?;
         }
-        if !self.convexes.may_hold_any() && self.tree.jump(centers) {
+        if !self.convexes.may_hold_any() && self.tree.rebuild_if_scattered_at(centers) {
             return Ok(());
         }
         self.move_each(ids.zip(centers.iter().copied()))

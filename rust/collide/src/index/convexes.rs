@@ -4,7 +4,7 @@ use glam::Mat3;
 
 use super::SpatialIndex;
 use crate::bvh::{BOUND_BIT, Leaf, Object};
-use crate::id::IdTable;
+use crate::error::check_object_count;
 use crate::lanes::LaneSet;
 use crate::narrow::{Body, Form};
 use crate::{Convex, Error, Id, Shape, Vector};
@@ -12,7 +12,7 @@ use crate::{Convex, Error, Id, Shape, Vector};
 impl<V: Vector> SpatialIndex<V> {
     /// Adds a convex object. One of a single point is a ball.
     pub fn add_convex(&mut self, convex: Convex<V>, layers: u32) -> Result<Id, Error> {
-        IdTable::check_count(self.len() + 1)?;
+        check_object_count(self.len() + 1)?;
         let id = self.tree.ids.allocate();
         let object = self.keep_convex(id, convex, layers);
         self.tree.insert(&object);

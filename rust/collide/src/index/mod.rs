@@ -10,7 +10,7 @@ use std::fmt;
 use records::Records;
 
 use crate::bvh::{Bvh, Object, Place};
-use crate::id::IdTable;
+use crate::error::check_object_count;
 use crate::memory::heap_bytes;
 use crate::query::{Nearest, Overlapping, Pairs, RayHits};
 use crate::{Error, Id, Ray, RayHit, Region, Shape, Vector, Vicinity};
@@ -88,7 +88,7 @@ impl<V: Vector> SpatialIndex<V> {
 
     /// Adds an object.
     pub fn add(&mut self, shape: Shape<V>, layers: u32) -> Result<Id, Error> {
-        IdTable::check_count(self.len() + 1)?;
+        check_object_count(self.len() + 1)?;
         let id = self.tree.ids.allocate();
         self.tree.insert(&Object { id, shape, is_bound: false, layers });
         Ok(id)

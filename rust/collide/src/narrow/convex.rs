@@ -170,7 +170,7 @@ impl<V: Vector> Convex<V> {
         let mut convex = Self { form, placement, bounds: Shape { corner: V::ORIGIN, size: V::ORIGIN, radius } };
         let Proxy { origin, core, .. } = convex.proxy();
         let end = |sign: f64| origin + DVec3::from_array([0, 1, 2].map(|i| core.support(DVec3::AXES[i] * sign)[i]));
-        convex.bounds = Shape::round(end(-1.0), end(1.0), radius);
+        convex.bounds = Shape::enclosing(end(-1.0), end(1.0), radius);
         check_point("the shape's end", convex.bounds.far_corner())?;
         check_point("the shape's centre", placement.center)?;
         Ok(convex)

@@ -49,7 +49,7 @@ impl Proxy<'_> {
     }
 
     /// The closest points of the two cores.
-    pub fn closest_to(&self, other: &Self) -> Closest {
+    fn closest_to(&self, other: &Self) -> Closest {
         gjk::closest(&other.core, other.origin - self.origin, &self.core, self.tolerance(other), |_, _| false)
     }
 

@@ -68,7 +68,7 @@ impl<V: Vector> Shape<V> {
     }
 
     /// A box that holds another, given in double precision.
-    pub(crate) fn round(min: DVec3, max: DVec3, radius: f32) -> Self {
+    pub(crate) fn enclosing(min: DVec3, max: DVec3, radius: f32) -> Self {
         let (mut corner, mut size) = (V::narrow(min), V::ORIGIN);
         for axis in 0..V::AXES {
             if f64::from(corner[axis]) > min[axis] {

@@ -12,7 +12,7 @@ pub struct Groups {
 }
 
 impl Groups {
-    /// `find` appends a query's ids, and `count` gives at most how many those are.
+    /// `find` appends a query's ids, and `count` gives a lower bound on their number.
     fn gather(
         queries: usize,
         find: impl Fn(usize, &mut Vec<Id>) -> Result<(), Error>,

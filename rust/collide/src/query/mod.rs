@@ -33,6 +33,3 @@ pub use planes::Planes;
 pub use ray::Ray;
 pub use ray_hits::RayHits;
 pub use region::{Reach, Region};
-
-/// Levels that a walk keeps without allocating. A built tree of this height holds billions of objects.
-const INLINE_DEPTH: usize = 8;

@@ -8,13 +8,15 @@ use std::iter::FusedIterator;
 use fearless_simd::Simd;
 use smallvec::SmallVec;
 
-use super::INLINE_DEPTH;
 use super::region::{found_in, judge_touching, touching_balls};
 use super::stack::Stack;
 use crate::bvh::{Extent, Node, Place};
 use crate::lanes::{Entries, LaneSet, Lanes, WIDTH};
 use crate::simd::with_simd;
 use crate::{Id, SpatialIndex, Vector};
+
+/// Levels that a walk keeps without allocating. A built tree of this height holds billions of objects.
+const INLINE_DEPTH: usize = 8;
 
 /// How many objects a round gathers, at least.
 const ROUND: usize = 6 * WIDTH;
