@@ -23,6 +23,8 @@
 //!
 //! A [`Heightfield`] holds the samples, and answers height and ray queries on the full-detail surface.
 
+#![forbid(unsafe_code)]
+
 mod lod;
 mod surface;
 mod workers;
@@ -38,6 +40,6 @@ pub use workers::{stop_workers, with_workers};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::lod::marked_height;
-    pub use crate::surface::{Bounds, BoundsTree, Frame, Ground, Samples, bake, distance_to_bounds, fill_stand_ins};
+    pub use crate::surface::{Bounds, BoundsTree, Frame, Ground, Samples, bake, fill_stand_ins};
     pub use crate::workers::STACK_BYTES;
 }

@@ -51,7 +51,7 @@ impl Heightfield {
     pub fn new(size: UVec2, mut heights: Vec<f32>) -> Result<Self, HeightfieldError> {
         Self::check_size(size)?;
         let mut holes = HoleMask::default();
-        if check_heights(size, &heights)? == Ground::Holed {
+        if check_for_holes(size, &heights)? {
             holes.record(&heights, 0..heights.len());
             fill_stand_ins(size, &mut heights, SampleRect::new(UVec2::ZERO, size));
         }
@@ -102,7 +102,7 @@ impl Heightfield {
     /// Whether `heights` would do for a map or a region of `size`.
     #[doc(hidden)]
     pub fn check_heights(size: UVec2, heights: &[f32]) -> Result<(), HeightfieldError> {
-        check_heights(size, heights).map(drop)
+        check_for_holes(size, heights).map(drop)
     }
 
     /// A copy of at least 2 x 2 samples inside the map, with their stand-ins.
@@ -172,13 +172,13 @@ impl Heightfield {
     /// Returns the samples that may have changed, which near holes are a few more than `rect`, as stand-ins follow.
     pub fn set_region(&mut self, rect: SampleRect, heights: &[f32]) -> Result<SampleRect, HeightfieldError> {
         self.check_region(rect)?;
-        let ground = check_heights(rect.size(), heights)?;
+        let adds_holes = check_for_holes(rect.size(), heights)?;
         if rect.is_empty() {
             return Ok(rect);
         }
         for (row, new) in rect.rows(self.size.x).zip(heights.chunks_exact(rect.size().x as usize)) {
             self.heights[row.clone()].copy_from_slice(new);
-            if ground == Ground::Holed || self.has_holes() {
+            if adds_holes || self.has_holes() {
                 self.holes.record(&self.heights, row);
             }
         }
@@ -267,22 +267,17 @@ impl fmt::Debug for Heightfield {
     }
 }
 
-#[derive(PartialEq)]
-enum Ground {
-    Solid,
-    Holed,
-}
-
-fn check_heights(size: UVec2, heights: &[f32]) -> Result<Ground, HeightfieldError> {
+/// Checks the number and the magnitude of the heights, and tells whether any is a hole.
+fn check_for_holes(size: UVec2, heights: &[f32]) -> Result<bool, HeightfieldError> {
     if heights.len() as u64 != size.as_u64vec2().element_product() {
         return Err(HeightfieldError::Count { size, found: heights.len() });
     }
     // A loop that cannot stop early vectorises.
     if heights.iter().fold(true, |solid, height| solid & (height.abs() <= Heightfield::MAX_HEIGHT)) {
-        return Ok(Ground::Solid);
+        return Ok(false);
     }
     match heights.iter().position(|height| height.abs() > Heightfield::MAX_HEIGHT) {
         Some(index) => Err(HeightfieldError::Height { index, value: heights[index] }),
-        None => Ok(Ground::Holed),
+        None => Ok(true),
     }
 }

@@ -26,7 +26,7 @@ pub use frame::Frame;
 pub use ground::{Bounds, Ground, Samples};
 pub use heightfield::Heightfield;
 pub use holes::fill_stand_ins;
-pub use nearest::distance_to_bounds;
+pub(crate) use nearest::distance_to_bounds;
 pub use placed::Surface;
 pub use ray::SurfaceHit;
 pub use rect::SampleRect;

@@ -4,7 +4,7 @@ use glam::{DVec2, UVec2};
 
 use super::march::{March, Stretch};
 use super::triangle::{Plane, Triangle};
-use super::{HeightRange, Heightfield, SampleRect};
+use super::{Ground, HeightRange, Heightfield, SampleRect};
 
 /// Finds the ground beside a point that lies on a triangle with a missing corner.
 type Rim<'a> = &'a dyn Fn(DVec2) -> Option<Plane>;
@@ -44,7 +44,7 @@ impl GridRay {
             let stretch = Stretch { ends, heights, padding: self.padding / self.height_scale.abs() };
             return March::new(page, stretch).find(|cell| self.hit_cell(page, cell, rim));
         }
-        let [a, b] = ends.map(|end| page.cell_under(end));
+        let [a, b] = ends.map(|end| page.cell_at(end));
         let cells = SampleRect { start: a.min(b), end: a.max(b) + 1 }.samples();
         cells.filter_map(|cell| self.hit_cell(page, cell, rim)).min_by(|a, b| a.distance.total_cmp(&b.distance))
     }

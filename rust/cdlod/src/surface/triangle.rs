@@ -92,13 +92,8 @@ impl Heightfield {
     /// The triangle under `point`, a column and a row on the map. It may have a corner in a hole.
     #[inline]
     pub(super) fn triangle_under(&self, point: DVec2) -> Triangle {
-        let cell = self.cell_under(point);
+        let cell = self.cell_at(point);
         Triangle { cell, is_far: (point - cell.as_dvec2()).element_sum() > 1.0 }
-    }
-
-    #[inline]
-    pub(super) fn cell_under(&self, point: DVec2) -> UVec2 {
-        point.as_uvec2().min(self.size() - 2)
     }
 
     #[inline]
