@@ -76,15 +76,15 @@ impl<const D: usize> Tree<D> {
         }
         let root = Bounds::new(center, f32::from_le_bytes(take(&mut rest)?))?;
         let cells = u32::from_le_bytes(take(&mut rest)?) as usize;
-        let colors = u32::from_le_bytes(take(&mut rest)?) as usize;
-        let (inner_cells, rank_bits) = (cells >> D, bits_to_tell_apart(colors));
+        let value_count = u32::from_le_bytes(take(&mut rest)?) as usize;
+        let (inner_cells, rank_bits) = (cells >> D, bits_to_tell_apart(value_count));
         let bits = cells as u64 + (cells - inner_cells) as u64 * rank_bits as u64;
-        let is_whole = cells % Cell::<D>::CHILDREN == 1 && cells <= CELL_LIMIT && (1..=1 << 16).contains(&colors);
-        if !is_whole || 2 * colors as u64 + bits.div_ceil(8) != rest.len() as u64 {
-            return Err(fault(format!("claim {cells} cells with {colors} values, which is not what they hold")));
+        let is_whole = cells % Cell::<D>::CHILDREN == 1 && cells <= CELL_LIMIT && (1..=1 << 16).contains(&value_count);
+        if !is_whole || 2 * value_count as u64 + bits.div_ceil(8) != rest.len() as u64 {
+            return Err(fault(format!("claim {cells} cells with {value_count} values, which is not what they hold")));
         }
 
-        let (palette, stream) = rest.split_at(2 * colors);
+        let (palette, stream) = rest.split_at(2 * value_count);
         let mut reader = Reader { palette: palette.as_chunks().0, rank_bits, stream, position: 0, inner_cells };
         let mut tree = Self::with_capacity(root, cells);
         match reader.read(&mut tree, Cell::ROOT) {
