@@ -102,12 +102,7 @@ macro_rules! ray_results {
         }
 
         impl $Batch {
-            /// Packs the hits, which come in the order of their segments, on things that have no far side.
-            #[allow(dead_code, reason = "terrains are 3D only")]
-            pub fn pack(hits: &[BatchHit<$Vector>]) -> Gd<Self> {
-                Self::pack_with_exits(hits, std::iter::repeat(f32::INFINITY))
-            }
-
+            /// Packs the hits, which come in the order of their segments, and the distance to each one's exit.
             pub fn pack_with_exits(hits: &[BatchHit<$Vector>], exits: impl Iterator<Item = f32>) -> Gd<Self> {
                 Gd::from_object(Self {
                     rays: packed_from(hits.len(), hits.iter().map(|hit| hit.ray as i32)),
@@ -124,6 +119,13 @@ macro_rules! ray_results {
 
 ray_results!(RayHit2D, RayBatch2D, Vector2, PackedVector2Array);
 ray_results!(RayHit3D, RayBatch3D, Vector3, PackedVector3Array);
+
+impl RayBatch3D {
+    /// Packs hits on a terrain, which has no far side.
+    pub fn pack(hits: &[BatchHit<Vector3>]) -> Gd<Self> {
+        Self::pack_with_exits(hits, std::iter::repeat(f32::INFINITY))
+    }
+}
 
 /// The properties of a [`RayHit2D`] or a [`RayHit3D`].
 pub struct Hit<Vector, Data = Variant> {

@@ -5,13 +5,14 @@
 //! the iterator, and its state is `[item, copy]`. So loops may nest, and a cursor is freed along with its loop.
 
 use std::marker::PhantomData;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use godot::meta::GodotType;
 use godot::meta::conv::ByValue;
 use godot::meta::shape::GodotShape;
 use godot::prelude::*;
 use quadland_collide::{Cursor, Id, Resumable, Vector};
+use quadland_terrain::lock;
 
 use super::state::{Shared, State};
 use crate::ffi::Attachment;
@@ -78,7 +79,7 @@ impl LazyQuery {
 static QUERIES: Attachment<OnceLock<LazyQuery>> = Attachment::new();
 
 fn step(iterator: &Gd<impl GodotClass<Base = RefCounted>>) -> Option<Variant> {
-    QUERIES.on(iterator).get()?.first.get()?.lock().unwrap_or_else(PoisonError::into_inner)()
+    lock(QUERIES.on(iterator).get()?.first.get()?)()
 }
 
 /// The item and the copy, if this is the state of a later loop.

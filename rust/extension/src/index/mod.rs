@@ -1,7 +1,7 @@
 //! Spatial indexes. Each topic's methods are written once, in a macro, for both `SpatialIndex2D` and `SpatialIndex3D`.
 //!
-//! No method binds its instance. A script can run within any of them, as a datum's destructor or as a logger of errors,
-//! and an object that is freed while it is bound aborts the process.
+//! Only the accessors of properties bind their instance. A script can run within any method, as a datum's destructor or
+//! as a logger of errors, and an object that is freed while it is bound aborts the process.
 
 mod batch_changes;
 mod batch_queries;

@@ -8,14 +8,14 @@ use quadland_collide::Convex;
 use super::class::{SpatialIndex2D, SpatialIndex3D};
 use super::iterators::{LazyQuery, SpatialIdIterator};
 use super::resources::{convex_2d, convex_3d};
-use super::space::{ALL_LAYERS, Space, low_bits, transform_2d, transform_3d, unpack_vectors};
-use crate::convert::ToGlam;
+use super::space::{ALL_LAYERS, Space, low_bits, unpack_vectors};
+use crate::convert::{ToEngine, ToGlam};
 use crate::error::Checked;
 use crate::hits::{RayHit2D, RayHit3D};
 
 macro_rules! shapes {
     ($Index:ident, $Vector:ident, $PackedVectors:ident, $Transform:ident, $Affine:ident, $Shape:ident, $Hit:ident,
-     $convex:ident, $to_engine:ident) => {
+     $convex:ident) => {
         impl $Index {
             fn add(
                 this: &Gd<Self>,
@@ -86,7 +86,7 @@ macro_rules! shapes {
             #[func(gd_self)]
             fn get_transform(this: Gd<Self>, id: i64) -> $Transform {
                 let transform = Self::read(&this, "get_transform", |state| Ok(state.index.transform(id.into())?));
-                $to_engine(transform.unwrap_or($Affine::NAN))
+                transform.unwrap_or($Affine::NAN).engine()
             }
 
             /// Moves, turns and scales any object, by giving it another transform in place of its own. A shape that has
@@ -148,5 +148,5 @@ macro_rules! shapes {
     };
 }
 
-shapes!(SpatialIndex2D, Vector2, PackedVector2Array, Transform2D, Affine2, Shape2D, RayHit2D, convex_2d, transform_2d);
-shapes!(SpatialIndex3D, Vector3, PackedVector3Array, Transform3D, Affine3A, Shape3D, RayHit3D, convex_3d, transform_3d);
+shapes!(SpatialIndex2D, Vector2, PackedVector2Array, Transform2D, Affine2, Shape2D, RayHit2D, convex_2d);
+shapes!(SpatialIndex3D, Vector3, PackedVector3Array, Transform3D, Affine3A, Shape3D, RayHit3D, convex_3d);

@@ -1,6 +1,6 @@
 //! Conversions between the engine's arguments and the index's, in both dimensions.
 
-use glam::{Affine2, Affine3A, Vec2, Vec3};
+use glam::{Affine2, Vec2, Vec3};
 use godot::meta::PackedElement;
 use godot::prelude::*;
 use quadland_collide::{Error, Id, RayHit, Shape, Vector};
@@ -44,14 +44,13 @@ impl ToGlam for Transform2D {
     }
 }
 
-pub fn transform_2d(transform: Affine2) -> Transform2D {
-    let [x, y, origin] = transform.to_cols_array_2d().map(Vector2::from_array);
-    Transform2D::from_cols(x, y, origin)
-}
+impl ToEngine for Affine2 {
+    type Engine = Transform2D;
 
-pub fn transform_3d(transform: Affine3A) -> Transform3D {
-    let [x, y, z, origin] = transform.to_cols_array_2d().map(Vector3::from_array);
-    Transform3D::from_cols(x, y, z, origin)
+    fn engine(self) -> Transform2D {
+        let [x, y, origin] = self.to_cols_array_2d().map(Vector2::from_array);
+        Transform2D::from_cols(x, y, origin)
+    }
 }
 
 /// Only the low 32 bits of layers and masks count, so that `~2` is a fine mask.

@@ -1,6 +1,6 @@
 //! All that a cell's engine object knows: where it is, and what tree it is in.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, Weak};
 
 use quadland_tree::{Bounds, Cell, Tree};
 
@@ -80,6 +80,6 @@ impl<Arena, const D: usize> CellState<Arena, D> {
     }
 
     pub fn lock(&self) -> MutexGuard<'_, Place<Arena, D>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        quadland_terrain::lock(&self.0)
     }
 }

@@ -156,15 +156,6 @@ macro_rules! query_methods {
         }
 
         impl $Tree {
-            /// Runs a method that gives an array, which is empty if the method is refused.
-            fn list<T: Default>(
-                this: &Gd<Self>,
-                method: &str,
-                body: impl FnOnce(&HeldTree<$Cell, $D>) -> Checked<T>,
-            ) -> T {
-                Self::handle(this).run(method, body).unwrap_or_default()
-            }
-
             fn level(at_depth: i64) -> Checked<Layer> {
                 arguments::depth("at_depth", at_depth).map(Layer::Depth)
             }

@@ -110,6 +110,15 @@ macro_rules! tree_class {
                 Self::handles().on_base(&self.base)
             }
 
+            /// Runs a method whose answer is empty or `null` if it is refused.
+            fn list<T: Default>(
+                this: &Gd<Self>,
+                method: &str,
+                body: impl FnOnce(&HeldTree<$Cell, $D>) -> Checked<T>,
+            ) -> T {
+                Self::handle(this).run(method, body).unwrap_or_default()
+            }
+
             fn assign_root(&self, root: Option<Gd<$Cell>>) {
                 self.set_root(root);
             }

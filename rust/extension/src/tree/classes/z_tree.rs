@@ -172,7 +172,7 @@ macro_rules! z_tree_class {
             }
 
             fn lock(&self) -> std::sync::MutexGuard<'_, ZTree<$D>> {
-                self.state.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+                quadland_terrain::lock(&self.state)
             }
         }
     };
