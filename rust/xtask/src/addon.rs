@@ -29,7 +29,7 @@ pub fn build_library(profile: Profile) -> Result<PathBuf> {
 
 /// Builds a library that only tests use, and gives its path.
 pub fn build_example(package: &str, name: &str) -> Result<PathBuf> {
-    process::run(&mut workspace::cargo(["build", "--quiet", "--package", package, "--example", name]))?;
+    process::run(&mut workspace::cargo(["build", "--package", package, "--example", name]))?;
     Ok(workspace::target("debug/examples").join(format!("{DLL_PREFIX}{name}{DLL_SUFFIX}")))
 }
 
@@ -54,14 +54,18 @@ pub fn install_without_library(project: &Path) -> Result<()> {
     names.iter().try_for_each(|name| files::copy(&source.join(name), &copy.join(name)))
 }
 
-/// Where `quadland.gdextension` looks for this machine's library.
 pub fn library_in(project: &Path) -> PathBuf {
+    project.join(FOLDER).join(library_place())
+}
+
+/// Where in the addon `quadland.gdextension` looks for this machine's library.
+pub fn library_place() -> String {
     let platform = match (OS, ARCH) {
         ("macos", _) => "macos".to_owned(),
         (os, "aarch64") => format!("{os}.arm64"),
         (os, arch) => format!("{os}.{arch}"),
     };
-    project.join(FOLDER).join("bin").join(platform).join(library_name())
+    format!("bin/{platform}/{}", library_name())
 }
 
 fn library_name() -> String {

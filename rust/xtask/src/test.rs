@@ -12,22 +12,14 @@ use crate::report::{Outcome, Report};
 use crate::scenes::Scene;
 use crate::{process, system, workspace};
 
-/// Each folder of `rust/` that has tests, with its package. The extension is tested from inside the engine.
-const CRATES: &[(&str, &str)] = &[
-    ("tree", "quadland-tree"),
-    ("collide", "quadland-collide"),
-    ("cdlod", "quadland-cdlod"),
-    ("elevation", "quadland-elevation"),
-    ("terrain", "quadland-terrain"),
-    ("released", "quadland-released"),
-    ("xtask", "xtask"),
-];
+/// The folders of `rust/` whose crates need no engine. The extension is tested from inside one.
+pub const PLAIN_CRATES: [&str; 5] = ["tree", "collide", "cdlod", "elevation", "terrain"];
 
 #[derive(clap::Args)]
 pub struct Options {
     #[command(flatten)]
     selection: Selection,
-    /// Runs the scenes on the release library, not on the one with debug assertions
+    /// Runs the scenes and checks on the release library, not on the one with debug assertions
     #[arg(long)]
     release: bool,
 }
@@ -50,12 +42,11 @@ impl Selection {
 pub fn run(Options { selection, release }: &Options) -> Result<()> {
     let mut report = Report::default();
 
-    for (folder, package) in CRATES {
-        let name = format!("rust/{folder}");
-        if selection.has(&name) {
-            let command = workspace::cargo(["test", "--quiet", "--package", package]);
-            report.record(&name, || run_rust_tests(command, &selection.case, PATIENCE * 3));
-        }
+    let mut crates = Vec::from_iter(PLAIN_CRATES.into_iter().chain(["released", "xtask"]));
+    crates.retain(|folder| selection.has(&format!("rust/{folder}")));
+    if !crates.is_empty() {
+        let cargo = || Ok(workspace::cargo(["test"]));
+        report.record("rust", || test_crates(cargo, &crates, &selection.case, PATIENCE * 3));
     }
 
     let mut scenes = Scene::all_in("headless", "_test.gd")?;
@@ -78,9 +69,24 @@ pub fn run(Options { selection, release }: &Options) -> Result<()> {
     report.finish()
 }
 
-/// Runs a `cargo test`, and counts what passed.
-pub fn run_rust_tests(mut command: Command, case: &str, limit: Duration) -> Result<Outcome> {
-    command.args((!case.is_empty()).then_some(case));
+/// Runs the tests in these folders of `rust/` by a `cargo test`, and counts what passed.
+///
+/// They go in one command, so that what they share is compiled once.
+pub fn test_crates(
+    cargo: impl Fn() -> Result<Command>,
+    crates: &[&str],
+    case: &str,
+    limit: Duration,
+) -> Result<Outcome> {
+    let packages = crates.iter().map(|&folder| match folder {
+        "xtask" => "--package=xtask".to_owned(),
+        _ => format!("--package=quadland-{folder}"),
+    });
+    process::run(cargo()?.args(packages.clone()).arg("--no-run"))?;
+
+    eprintln!("Running the tests of {}", crates.join(", "));
+    let mut command = cargo()?;
+    command.args(packages).args(["--quiet", "--no-fail-fast"]).args((!case.is_empty()).then_some(case));
     let log = process::capture(command, limit)?;
     ensure!(log.status.is_some(), "timed out\n{}", log.text);
     ensure!(log.status.is_some_and(|status| status.success()), "{}", log.text);

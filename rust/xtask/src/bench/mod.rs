@@ -52,7 +52,7 @@ pub fn run(Options { filter, case }: &Options) -> Result<()> {
 }
 
 fn run_program(program: &str, case: &str) -> Result<Outcome> {
-    let mut command = workspace::cargo(["bench", "--quiet", "--package", "quadland-bench", "--bench", program]);
+    let mut command = workspace::cargo(["bench", "--package", "quadland-bench", "--bench", program]);
     if let Ok(wrapper) = env::var("QUADLAND_BENCH_WRAPPER") {
         command.arg("--config").arg(format!("target.'cfg(all())'.runner = '{wrapper}'"));
     }

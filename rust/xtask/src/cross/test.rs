@@ -10,12 +10,8 @@ use crate::engine::{EMULATED_SLOWNESS, Engine};
 use crate::project::{PATIENCE, Project};
 use crate::report::{Outcome, Report};
 use crate::scenes::Scene;
-use crate::test::{Selection, run_rust_tests};
+use crate::test::{PLAIN_CRATES, Selection, test_crates};
 use crate::{addon, files, process, workspace};
-
-/// The crates that need no engine. Their tests hold the hashes that must be the same on every platform.
-const PLAIN_CRATES: [&str; 5] =
-    ["quadland-tree", "quadland-collide", "quadland-cdlod", "quadland-elevation", "quadland-terrain"];
 
 pub fn run(selection: &Selection) -> Result<()> {
     let toolchain = Toolchain::fetch()?;
@@ -28,7 +24,7 @@ pub fn run(selection: &Selection) -> Result<()> {
     for (platform, emulator) in [(WINDOWS, emulators::wine as fn() -> _), (LINUX_ARM64, emulators::qemu)] {
         let name = format!("{}/rust", platform.name);
         if selection.has(&name) {
-            report.record(&name, || test_crates(&toolchain, &platform, &emulator()?, &selection.case));
+            report.record(&name, || test_plain_crates(&toolchain, &platform, &emulator()?, &selection.case));
         }
     }
     for (platform, engine) in [(LINUX_X86_64, Engine::find as fn() -> _), (LINUX_ARM64, emulators::arm64_engine)] {
@@ -62,16 +58,12 @@ fn load_dll(toolchain: &Toolchain) -> Result<Outcome> {
     Ok(Outcome::passed(1))
 }
 
-/// All the crates in one command, so that what they share is compiled once.
-fn test_crates(toolchain: &Toolchain, platform: &Platform, emulator: &[String], case: &str) -> Result<Outcome> {
-    let cargo = || -> Result<Command> {
+/// Their tests hold the hashes that must be the same on every platform.
+fn test_plain_crates(toolchain: &Toolchain, platform: &Platform, emulator: &[String], case: &str) -> Result<Outcome> {
+    let cargo = || {
         let mut command = toolchain.cargo(&["test", "--tests"], platform)?;
-        command.args(PLAIN_CRATES.iter().flat_map(|name| ["--package", name]));
+        command.arg("--config").arg(format!("target.{}.runner={}", platform.target, json!(emulator)));
         Ok(command)
     };
-    process::run(cargo()?.arg("--no-run"))?;
-    let mut command = cargo()?;
-    command.args(["--quiet", "--no-fail-fast", "--config"]);
-    command.arg(format!("target.{}.runner={}", platform.target, json!(emulator)));
-    run_rust_tests(command, case, PATIENCE * EMULATED_SLOWNESS)
+    test_crates(cargo, &PLAIN_CRATES, case, PATIENCE * EMULATED_SLOWNESS)
 }

@@ -5,7 +5,7 @@ mod notices;
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use zip::ZipWriter;
@@ -34,22 +34,23 @@ pub fn run(options: &Options) -> Result<()> {
     } else if !options.prebuilt {
         addon::build()?;
     }
-    println!("Wrote {}", write_zip(&libraries)?.display());
+    let path = workspace::target(&format!("quadland-{}.zip", env!("CARGO_PKG_VERSION")));
+    write_zip(&path, &libraries)?;
+    println!("Wrote {}", path.display());
     Ok(())
 }
 
-/// Packs the checkout's addon, with each of `libraries` at the place that goes with it, and gives the zip's path.
-pub fn write_zip(libraries: &[(String, PathBuf)]) -> Result<PathBuf> {
-    let path = workspace::target(&format!("quadland-{}.zip", env!("CARGO_PKG_VERSION")));
+/// Packs the checkout's addon, with each of `libraries` at the place that goes with it.
+pub fn write_zip(path: &Path, libraries: &[(String, PathBuf)]) -> Result<()> {
     let entries = entries(libraries)?;
-    files::create_parent(&path)?;
-    let mut zip = ZipWriter::new(File::create(&path)?);
+    files::create_parent(path)?;
+    let mut zip = ZipWriter::new(File::create(path)?);
     for (name, contents) in entries {
         zip.start_file(format!("{}/{name}", addon::FOLDER), SimpleFileOptions::default())?;
         zip.write_all(&contents)?;
     }
     zip.finish()?;
-    Ok(path)
+    Ok(())
 }
 
 fn entries(libraries: &[(String, PathBuf)]) -> Result<BTreeMap<String, Vec<u8>>> {

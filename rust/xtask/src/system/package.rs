@@ -1,6 +1,5 @@
 //! The zip, unpacked into an empty project, does all three jobs with no plugin to enable, and does them on Redot's stand-in.
 
-use std::fs::File;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
@@ -14,9 +13,10 @@ use crate::report::Outcome;
 use crate::stand_in::{ENTRY, StandIn};
 use crate::{addon, files, package};
 
-pub fn check(engine: &Engine, _library: &Path) -> Result<Outcome> {
-    addon::build()?;
-    let mut zip = ZipArchive::new(File::open(package::write_zip(&[])?)?)?;
+pub fn check(engine: &Engine, library: &Path) -> Result<Outcome> {
+    let file = tempfile::NamedTempFile::new()?;
+    package::write_zip(file.path(), &[(addon::library_place(), library.to_owned())])?;
+    let mut zip = ZipArchive::new(file)?;
     let project = Project::scratch(engine, "package")?;
     let before = files::list(&project.folder)?;
     zip.extract(&project.folder)?;
