@@ -1,7 +1,7 @@
 //! Conversions to and from the engine's types: glam's, which gdext keeps private, and packed arrays.
 
-use glam::{Affine3A, IVec2, Vec2, Vec3};
-use godot::builtin::{Aabb, PackedArray, Transform3D, Vector2, Vector2i, Vector3};
+use glam::{Affine2, Affine3A, IVec2, Vec2, Vec3};
+use godot::builtin::{Aabb, PackedArray, Transform2D, Transform3D, Vector2, Vector2i, Vector3};
 use godot::meta::PackedElement;
 
 /// A packed array that is sized once and filled in place. Growing one calls the engine for every few items.
@@ -64,6 +64,23 @@ macro_rules! twin_vectors {
 twin_vectors!(Vector2, Vec2, x, y);
 twin_vectors!(Vector3, Vec3, x, y, z);
 twin_vectors!(Vector2i, IVec2, x, y);
+
+impl ToGlam for Transform2D {
+    type Glam = Affine2;
+
+    fn glam(self) -> Affine2 {
+        Affine2::from_cols(self.a.glam(), self.b.glam(), self.origin.glam())
+    }
+}
+
+impl ToEngine for Affine2 {
+    type Engine = Transform2D;
+
+    fn engine(self) -> Transform2D {
+        let [x, y, origin] = self.to_cols_array_2d().map(Vector2::from_array);
+        Transform2D::from_cols(x, y, origin)
+    }
+}
 
 impl ToEngine for Affine3A {
     type Engine = Transform3D;

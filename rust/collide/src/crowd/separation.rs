@@ -15,7 +15,10 @@ impl<V: Vector> SpatialIndex<V> {
     /// More than 2^28 overlaps in all are refused.
     pub fn separation(&self, ids: &[Id], mask: u32) -> Result<Vec<V>, Error> {
         ids.iter().try_for_each(|&id| self.ball(id).map(drop))?;
-        let count = |item: usize| Ok(self.overlapping(self.shape(ids[item])?, mask).count_up_to(usize::MAX));
+        let count = |item: usize| {
+            let with_itself = self.overlapping(self.shape(ids[item])?, mask).count_up_to(usize::MAX);
+            Ok(with_itself.saturating_sub(1))
+        };
         let (mut limit, mut overlaps) = (Limit::new("overlaps", ids.len(), count), 0);
         let (listed, mut others) = (Listed::of(ids), Vec::new());
         let total_push = |(item, &id): (usize, &Id)| {

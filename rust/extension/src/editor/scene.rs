@@ -8,7 +8,7 @@ use quadland_terrain::{Placement, Snapshot};
 
 use crate::heightmap::CdlodHeightmap;
 use crate::terrain::CdlodTerrain;
-use crate::terrain::registry::{self, Ground};
+use crate::terrain::registry::{self, PlacedMap};
 
 pub fn root() -> Option<Gd<Node>> {
     EditorInterface::singleton().get_edited_scene_root()
@@ -45,7 +45,7 @@ pub fn saves(node: &Gd<impl Inherits<Node>>) -> bool {
 
 /// A terrain's map as it is now, and where that lies.
 pub fn ground_of(terrain: &Gd<CdlodTerrain>) -> Option<(Arc<Snapshot>, Placement)> {
-    let ground = Ground::of(terrain)?;
+    let ground = PlacedMap::of(terrain)?;
     let map = ground.map.snapshot();
     let placement = ground.placement(&map);
     Some((map, placement))

@@ -87,7 +87,7 @@ macro_rules! index_class {
             $($accessor)*
 
             /// Adds a ball and returns its id, or -1 for bad input. The id of a removed object never reaches a later
-            /// one, except through `set_balls`.
+            /// one, except through `set_balls` and `restore`.
             #[func(gd_self)]
             fn add_ball(this: Gd<Self>, center: $Vector, radius: f32, #[opt(default = 1)] layers: i64) -> i64 {
                 let id = Self::write(&this, "add_ball", |state| {

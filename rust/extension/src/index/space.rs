@@ -1,6 +1,6 @@
 //! Conversions between the engine's arguments and the index's, in both dimensions.
 
-use glam::{Affine2, Vec2, Vec3};
+use glam::{Vec2, Vec3};
 use godot::meta::PackedElement;
 use godot::prelude::*;
 use quadland_collide::{Error, Id, RayHit, Shape, Vector};
@@ -35,23 +35,6 @@ macro_rules! impl_space {
 
 impl_space!(Vec2, RayHit2D);
 impl_space!(Vec3, RayHit3D);
-
-impl ToGlam for Transform2D {
-    type Glam = Affine2;
-
-    fn glam(self) -> Affine2 {
-        Affine2::from_cols(self.a.glam(), self.b.glam(), self.origin.glam())
-    }
-}
-
-impl ToEngine for Affine2 {
-    type Engine = Transform2D;
-
-    fn engine(self) -> Transform2D {
-        let [x, y, origin] = self.to_cols_array_2d().map(Vector2::from_array);
-        Transform2D::from_cols(x, y, origin)
-    }
-}
 
 /// Only the low 32 bits of layers and masks count, so that `~2` is a fine mask.
 pub fn low_bits(layers: i64) -> u32 {

@@ -20,7 +20,7 @@ use crate::convert::ToGlam;
 use crate::display::is_headless;
 use crate::ffi::by_name;
 use crate::terrain::host::{Listener, TypedList, drawn_transform};
-use crate::terrain::registry::Ground;
+use crate::terrain::registry::PlacedMap;
 use crate::terrain::{CdlodTerrain, layer_rules};
 
 #[godot_api(secondary)]
@@ -96,7 +96,7 @@ impl CdlodScatter {
     /// `None` with no ground to grow on.
     pub(super) fn field(&self) -> Option<Field> {
         let terrain = self.terrain()?;
-        let ground = Ground::of(&terrain)?;
+        let ground = PlacedMap::of(&terrain)?;
         let map = ground.map.snapshot();
         let site = Site::new(&ground.placement(&map))?;
         let rules = self.rules();

@@ -2,11 +2,11 @@
 
 use godot::prelude::*;
 use quadland_cdlod::HeightRange;
-use quadland_terrain::{Ground as _, Map, Snapshot, Version};
+use quadland_terrain::{Ground, Map, Snapshot, Version};
 
 use super::CdlodTerrain;
 use super::listener::Listener;
-use super::registry::Ground;
+use super::registry::PlacedMap;
 use crate::convert::aabb;
 
 /// Looks at the map once a frame. A listener that edits the ground therefore cannot start a loop.
@@ -35,7 +35,7 @@ impl ChangeWatch {
 }
 
 fn announce(mut terrain: Gd<CdlodTerrain>) {
-    let Some(ground) = Ground::of(&terrain) else { return };
+    let Some(ground) = PlacedMap::of(&terrain) else { return };
     let map = ground.map.snapshot();
     let Some((version, old_range)) = terrain.bind_mut().changes.seen.replace(state_of(&map)) else { return };
     let Some(rect) = map.bounds_of_change(version) else { return };

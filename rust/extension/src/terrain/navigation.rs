@@ -7,10 +7,10 @@ use std::sync::Mutex;
 use glam::{Vec3, Vec3Swizzles};
 use godot::classes::{Engine, Geometry2D};
 use godot::prelude::*;
-use quadland_terrain::{Ground as _, lock};
+use quadland_terrain::{Ground, lock};
 
 use super::CdlodTerrain;
-use super::registry::Ground;
+use super::registry::PlacedMap;
 use crate::convert::{ToEngine, ToGlam, aabb};
 use crate::error::{Checked, attempt, require};
 use crate::ffi::by_name;
@@ -117,7 +117,7 @@ fn parse(arguments: &[&Variant]) {
 }
 
 fn add_terrain(terrain: &Gd<CdlodTerrain>, mesh: Gd<Object>, geometry: Gd<Object>) -> Checked<()> {
-    let Some(ground) = Ground::of(terrain) else { return Ok(()) };
+    let Some(ground) = PlacedMap::of(terrain) else { return Ok(()) };
     let map = ground.map.snapshot();
     let placement = ground.placement(&map);
     let Some(surface) = placement.surface(&map) else { return Ok(()) };

@@ -70,14 +70,14 @@ impl Drop for Entry {
 }
 
 /// A terrain's heights, and where they are at this moment.
-pub struct Ground {
+pub struct PlacedMap {
     pub map: Map,
     pub height_scale: f32,
     origin_cell: IVec2,
     transform: Affine3A,
 }
 
-impl Ground {
+impl PlacedMap {
     /// `None` for a terrain with no map.
     #[inline]
     pub fn of(terrain: &Gd<CdlodTerrain>) -> Option<Self> {
@@ -129,7 +129,7 @@ pub fn terrains() -> Vec<Gd<CdlodTerrain>> {
 /// Puts a question to the terrain's surface. `None` if it has none.
 #[inline]
 pub fn ask<T>(terrain: &Gd<CdlodTerrain>, question: impl FnOnce(&Surface<Snapshot>) -> T) -> Option<T> {
-    let ground = Ground::of(terrain)?;
+    let ground = PlacedMap::of(terrain)?;
     let map = ground.map.snapshot();
     ground.placement(&map).surface(&map).as_ref().map(question)
 }

@@ -14,7 +14,7 @@ use quadland_terrain::layers::Rules;
 pub use rule_book::RuleBook;
 
 use super::CdlodTerrain;
-use super::registry::Ground;
+use super::registry::PlacedMap;
 use super::typed_list::TypedList;
 
 pub type LayerList = TypedList<CdlodLayer>;
@@ -40,7 +40,7 @@ impl CdlodTerrain {
 /// What places a terrain's layers: as it is now on the main thread, and as that last saw it on any other.
 pub fn layer_rules(terrain: &Gd<CdlodTerrain>) -> Arc<Rules> {
     if !godot::init::is_main_thread() {
-        return Ground::and_rules_of(terrain).map(|(_, rules)| rules).unwrap_or_default();
+        return PlacedMap::and_rules_of(terrain).map(|(_, rules)| rules).unwrap_or_default();
     }
     let terrain = terrain.bind();
     terrain.rule_book.read_splat(terrain.material.as_ref());

@@ -10,7 +10,7 @@ use crate::convert::ToGlam;
 use crate::error::{Checked, attempt, check_within, require};
 use crate::heightmap::CdlodHeightmap;
 use crate::terrain::CdlodTerrain;
-use crate::terrain::registry::{Ground, NO_MAP};
+use crate::terrain::registry::{NO_MAP, PlacedMap};
 
 #[godot_api(secondary)]
 impl CdlodTerrain {
@@ -161,12 +161,12 @@ fn edit(
     terrain: &Gd<CdlodTerrain>,
     patch: impl Fn(&Snapshot, &Placement) -> Result<Patch, Error>,
 ) -> Result<Option<Gd<CdlodHeightmap>>, Error> {
-    let (ground, resource) = Ground::and_map_of(terrain).ok_or_else(|| Error::Other(NO_MAP.into()))?;
+    let (ground, resource) = PlacedMap::and_map_of(terrain).ok_or_else(|| Error::Other(NO_MAP.into()))?;
     Ok(ground.map.edit(|map| patch(map, &ground.placement(map)))?.map(|_| resource))
 }
 
 fn warn_if_small(terrain: &Gd<CdlodTerrain>, method: &str, radius: f32) {
-    let Some((ground, resource)) = Ground::and_map_of(terrain) else { return };
+    let Some((ground, resource)) = PlacedMap::and_map_of(terrain) else { return };
     let placement = ground.placement(&ground.map.snapshot());
     let cell_width = (placement.node_scale().xz() * placement.frame.cell_size).max_element();
     if radius < cell_width && resource.bind().is_first_warning("small brush") {

@@ -8,7 +8,7 @@ use crate::convert::{ToEngine, ToGlam};
 use crate::error::{Checked, attempt, require};
 use crate::terrain::CdlodTerrain;
 use crate::terrain::mesh::{MAX_QUADS, array_mesh};
-use crate::terrain::registry::{Ground, NO_MAP, ask};
+use crate::terrain::registry::{NO_MAP, PlacedMap, ask};
 
 #[godot_api(secondary)]
 impl CdlodTerrain {
@@ -38,7 +38,7 @@ impl CdlodTerrain {
         let mesh = attempt("CdlodTerrain.bake_mesh", || {
             require!(level >= 0, "level is {level}; it must be 0 or more");
             let level = u32::try_from(level).unwrap_or(u32::MAX);
-            let ground = Ground::of(&this).ok_or(NO_MAP)?;
+            let ground = PlacedMap::of(&this).ok_or(NO_MAP)?;
             let map = ground.map.snapshot();
             let quads = map.pyramid().cells_at(level.min(31)).as_usizevec2().element_product();
             require!(

@@ -6,7 +6,7 @@ use godot::prelude::*;
 use super::queries::{check_points, check_position};
 use crate::convert::{ToGlam, packed_from};
 use crate::error::attempt;
-use crate::terrain::registry::Ground;
+use crate::terrain::registry::PlacedMap;
 use crate::terrain::{CdlodTerrain, layer_rules};
 
 #[godot_api(secondary)]
@@ -35,7 +35,7 @@ impl CdlodTerrain {
 
 fn layers_at(terrain: &Gd<CdlodTerrain>, positions: &[Vector3]) -> Vec<i32> {
     let rules = layer_rules(terrain);
-    let Some(ground) = Ground::of(terrain) else { return vec![-1; positions.len()] };
+    let Some(ground) = PlacedMap::of(terrain) else { return vec![-1; positions.len()] };
     let map = ground.map.snapshot();
     let placement = ground.placement(&map);
     let Some(surface) = placement.surface(&map) else { return vec![-1; positions.len()] };

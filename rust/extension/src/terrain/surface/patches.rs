@@ -11,7 +11,7 @@ use crate::convert::{ToEngine, ToGlam};
 use crate::error::{Checked, attempt, require};
 use crate::terrain::CdlodTerrain;
 use crate::terrain::mesh::{MAX_QUADS, array_mesh};
-use crate::terrain::registry::Ground;
+use crate::terrain::registry::PlacedMap;
 
 /// The most meshes that one call makes: half of what a renderer can hold.
 const MAX_MESHES: usize = 1 << 17;
@@ -80,7 +80,7 @@ fn seen_from<T: Default>(
         if godot::init::is_main_thread() {
             terrain.bind().note_lens();
         }
-        let Some((ground, detail, lens)) = Ground::and_detail_of(terrain) else { return Ok(T::default()) };
+        let Some((ground, detail, lens)) = PlacedMap::and_detail_of(terrain) else { return Ok(T::default()) };
         let (map, eyes) = (ground.map.snapshot(), [Eye { position: position.glam(), lens }]);
         let placement = ground.placement(&map);
         let cdlod = detail.cdlod(&map, &placement, &eyes);

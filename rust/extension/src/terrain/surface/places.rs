@@ -9,7 +9,7 @@ use super::queries::check_position;
 use crate::convert::{ToEngine, ToGlam};
 use crate::error::{Checked, attempt, require};
 use crate::terrain::CdlodTerrain;
-use crate::terrain::registry::{Ground, NO_MAP};
+use crate::terrain::registry::{NO_MAP, PlacedMap};
 
 const NOWHERE: Vector3 = Vector3::splat(f32::NAN);
 
@@ -20,7 +20,7 @@ impl CdlodTerrain {
     fn sample_at(this: Gd<Self>, position: Vector3) -> Vector2i {
         let sample = attempt("CdlodTerrain.sample_at", || {
             check_position(position)?;
-            let ground = Ground::of(&this).ok_or(NO_MAP)?;
+            let ground = PlacedMap::of(&this).ok_or(NO_MAP)?;
             let placement = ground.placement(&ground.map.snapshot());
             Ok(placement.point_under(position.glam()).round().as_uvec2().min(placement.frame.cells))
         });
@@ -31,7 +31,7 @@ impl CdlodTerrain {
     #[func(gd_self)]
     fn sample_position(this: Gd<Self>, sample: Vector2i) -> Vector3 {
         let position = attempt("CdlodTerrain.sample_position", || {
-            let ground = Ground::of(&this).ok_or(NO_MAP)?;
+            let ground = PlacedMap::of(&this).ok_or(NO_MAP)?;
             let (map, at) = (ground.map.snapshot(), sample.glam().as_uvec2());
             let size = map.size();
             require!(at.cmplt(size).all(), "sample is {sample}; it must lie in the map of {} x {}", size.x, size.y);
@@ -47,7 +47,7 @@ impl CdlodTerrain {
         let position = attempt("CdlodTerrain.geo_to_position", || {
             require!(latitude.abs() <= 90.0, "latitude is {latitude}; it must be from -90 to 90");
             require!(longitude.is_finite(), "longitude is {longitude}; it must be finite");
-            let ground = Ground::of(&this).ok_or(NO_MAP)?;
+            let ground = PlacedMap::of(&this).ok_or(NO_MAP)?;
             let map = ground.map.snapshot();
             let placement = ground.placement(&map);
             Ok(location_of(&map)?.to_sample(DVec2::new(latitude, longitude)).map(|point| {
@@ -67,7 +67,7 @@ impl CdlodTerrain {
     fn position_to_geo(this: Gd<Self>, position: Vector3) -> PackedFloat64Array {
         let degrees = attempt("CdlodTerrain.position_to_geo", || {
             check_position(position)?;
-            let ground = Ground::of(&this).ok_or(NO_MAP)?;
+            let ground = PlacedMap::of(&this).ok_or(NO_MAP)?;
             let map = ground.map.snapshot();
             Ok(location_of(&map)?.to_geo(ground.placement(&map).point_under(position.glam())))
         });
