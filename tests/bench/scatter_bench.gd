@@ -3,7 +3,7 @@
 extends Benchmark
 ## Placing instances, and streaming them in a fast flight.
 
-const Flora := preload("res://pages/walk/flora/flora.gd")
+const Flora := preload("res://common/flora/flora.gd")
 
 const MIB := 1024.0 * 1024.0
 const SLOPES := Vector2(0, 30)

@@ -5,8 +5,8 @@ extends Node3D
 const TITLE: String = "Endless"
 const KEYS: String = World.Traveller.KEYS + "   J: go 1,000 km on"
 
-const Flora := preload("../walk/flora/flora.gd")
-const World := preload("../landing/world.gd")
+const Flora := preload("res://common/flora/flora.gd")
+const World := preload("res://common/world.gd")
 const LEAP := 1_000_000
 ## The map ends a little past eight leaps from its centre, so a leap beyond this comes back in from the other side.
 const REACH := 8 * LEAP

@@ -1,7 +1,7 @@
 extends Camera3D
 ## A camera that tours a terrain by itself until the keys or the mouse take over. It stays above the ground.
 
-const Keyboard := preload("../keyboard.gd")
+const Keyboard := preload("res://common/keyboard.gd")
 
 const KEYS: String = "\nWASD, Q, E: fly   right drag: look   Space: tour"
 

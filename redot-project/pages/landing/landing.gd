@@ -4,7 +4,7 @@ extends Node3D
 const TITLE: String = "Fly and land"
 const KEYS: String = World.Traveller.KEYS
 
-const World := preload("world.gd")
+const World := preload("res://common/world.gd")
 const MOST_FACTOR := 64
 const MOST_CELLS := 1 << 24
 

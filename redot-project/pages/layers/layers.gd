@@ -4,7 +4,7 @@ extends Node3D
 const TITLE: String = "Layers"
 const KEYS: String = "1 to 5: views   T: textures or none   Click: paint cobbles\n" + World.Traveller.KEYS
 
-const World := preload("../landing/world.gd")
+const World := preload("res://common/world.gd")
 const TextureMaker := preload("texture_maker.gd")
 
 ## Each view's place, with its height over the ground, and its pitch and heading in degrees.

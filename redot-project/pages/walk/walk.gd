@@ -8,7 +8,7 @@ const KEYS: String = (
 	+ "   K: save   L: load"
 )
 
-const Flora := preload("flora/flora.gd")
+const Flora := preload("res://common/flora/flora.gd")
 const BALL: PackedScene = preload("ball.tscn")
 const MAX_BALLS := 40
 const CRATER_RADIUS := 5.0

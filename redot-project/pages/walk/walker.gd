@@ -1,7 +1,7 @@
 extends CharacterBody3D
 ## An ordinary third-person character. It needs to know nothing of the terrain.
 
-const Keyboard := preload("../keyboard.gd")
+const Keyboard := preload("res://common/keyboard.gd")
 
 const SPEED := 8.0
 const JUMP_SPEED := 7.0

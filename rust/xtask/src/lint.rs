@@ -10,8 +10,9 @@ use crate::project::Project;
 use crate::{files, process, workspace};
 
 /// The folders of GDScript. The others in `tests/` are copies of the demo and the addon.
-const SCRIPT_FOLDERS: [&str; 8] = [
+const SCRIPT_FOLDERS: [&str; 9] = [
     "addons",
+    "redot-project/common",
     "redot-project/menu",
     "redot-project/pages",
     "tests/bench",

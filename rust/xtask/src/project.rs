@@ -15,7 +15,7 @@ use crate::{addon, files, verdict, workspace};
 pub const PATIENCE: Duration = Duration::from_secs(600);
 
 /// The folders of the demo that tests play.
-const DEMO_PARTS: [&str; 2] = ["menu", "pages"];
+const DEMO_PARTS: [&str; 3] = ["common", "menu", "pages"];
 
 pub struct Project<'a> {
     pub engine: &'a Engine,

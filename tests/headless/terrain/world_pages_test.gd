@@ -2,7 +2,7 @@
 extends TestCase
 ## The demo's pages of refined and of endless ground, played with injected keys.
 
-const Traveller := preload("res://pages/landing/traveller.gd")
+const Traveller := preload("res://common/traveller.gd")
 
 var world
 

@@ -3,7 +3,7 @@ extends CharacterBody3D
 
 enum Mode { WAITING, CRUISING, FLYING, LANDING, WALKING }
 
-const Keyboard := preload("../keyboard.gd")
+const Keyboard := preload("keyboard.gd")
 
 const KEYS: String = "L: land or take off   WASD, Q, E: move   Right drag: look   Space: cruise, or jump"
 
