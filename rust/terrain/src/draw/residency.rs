@@ -86,7 +86,7 @@ impl<T: Texels> Residency<T> {
             limits.layers = marks::pages_that_fit(limits.layers);
         }
         let has_other_limits = limits != self.limits && TextureLayout::new(map, limits, 0) != self.layout;
-        if map.version().lineage != self.version.lineage || has_other_limits {
+        if !map.continues(self.version) || has_other_limits {
             self.start_over(Self::new(map, limits));
         }
         self.limits = limits;

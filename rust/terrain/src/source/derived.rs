@@ -62,6 +62,7 @@ impl Snapshot {
         let source = Derived { base: base.clone(), seen: Arc::clone(&seen), base_size, view, pyramid, range, faults };
         let location = seen.location().map(|location| location.resampled(first, step.into()));
         let contents = Self::of_source(Arc::new(source)).with_cell_size(seen.cell_size() * step)?;
+        let contents = if view == View::Same { contents.with_twin(&seen) } else { contents };
         Ok(contents.with_location(location).with_original_range(seen.original_range()))
     }
 }
@@ -142,7 +143,7 @@ impl Derived {
 impl Formula for Derived {
     fn read(&self, lattice: Lattice) -> Heights {
         if self.is_broken() {
-            let fault = "the map that this one is made from has changed its size; make this one again";
+            let fault = "the map that this one is made from has changed its size; restore that, or make this one anew";
             return self.faults.heights_or_holes(Err(fault), lattice.area());
         }
         match self.view {

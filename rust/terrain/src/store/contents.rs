@@ -68,8 +68,17 @@ impl Snapshot {
     }
 
     /// The contents with these as their [`Self::own_marks`].
-    pub fn with_marks(self, marks: Patch) -> Self {
+    pub fn with_marks(mut self, marks: Patch) -> Self {
+        self.journal.twin = None;
         Self { marks, ..self }
+    }
+
+    /// New contents that show `base` as it is, so that what was drawn, built or planted for that one can be kept.
+    ///
+    /// An edited map's pages have other stamps, and a whole one's are drawn in another way.
+    pub(crate) fn with_twin(mut self, base: &Self) -> Self {
+        self.journal.twin = Some(base.version()).filter(|version| version.revision == 0 && !base.is_whole());
+        self
     }
 
     /// Fetched contents with these edits in place of their own, and an empty cache.

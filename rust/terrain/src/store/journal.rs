@@ -73,12 +73,14 @@ pub(super) struct Journal {
     pub stamps: Stamps,
     /// The rectangle of each of the last revisions.
     recent: VecDeque<(SampleRect, Effect)>,
+    /// Another map's version that was the same ground as this one's first.
+    pub twin: Option<Version>,
 }
 
 impl Journal {
     pub fn new() -> Self {
         let version = Version { lineage: new_lineage(), revision: 0 };
-        Self { version, stamps: Stamps::default(), recent: VecDeque::new() }
+        Self { version, stamps: Stamps::default(), recent: VecDeque::new(), twin: None }
     }
 
     /// Makes this the history of another map.
@@ -95,13 +97,19 @@ impl Journal {
         self.recent.push_back((rect, effect));
     }
 
+    /// `seen` as one of this map's own versions, if it is one or is the twin of one.
+    pub fn own(&self, seen: Version) -> Option<Version> {
+        let seen = if self.twin == Some(seen) { Version { revision: 0, ..self.version } } else { seen };
+        (seen.lineage == self.version.lineage).then_some(seen)
+    }
+
     /// It may leave out the edits that have less than the `least` effect.
     pub fn since(&self, seen: Version, pyramid: Pyramid, least: Effect) -> Change {
+        let Some(seen) = self.own(seen) else { return Change::Everything };
         if seen == self.version {
             return Change::Nothing;
         }
-        if seen.lineage != self.version.lineage || !(self.stamps.others..self.version.revision).contains(&seen.revision)
-        {
+        if !(self.stamps.others..self.version.revision).contains(&seen.revision) {
             return Change::Everything;
         }
         Change::Regions(match self.recent.len().checked_sub((self.version.revision - seen.revision) as usize) {

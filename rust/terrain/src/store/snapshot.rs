@@ -99,6 +99,11 @@ impl Snapshot {
         self.journal.version
     }
 
+    /// Whether pages that were read at `seen` are still good here, as long as their stamps are.
+    pub(crate) fn continues(&self, seen: Version) -> bool {
+        self.journal.own(seen).is_some()
+    }
+
     /// What has happened to the samples. For one who has seen no version, it is everything.
     pub fn change_since(&self, seen: Option<Version>) -> Change {
         seen.map_or(Change::Everything, |seen| self.journal.since(seen, self.pyramid, Effect::Look))

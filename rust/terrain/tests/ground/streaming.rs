@@ -9,7 +9,7 @@ use quadland_cdlod::internal::marked_height;
 use quadland_cdlod::{PatchMesh, SampleRect};
 use quadland_terrain::draw::{Detail, Eye, Needs, Residency, TextureLimits, View, build_meshes};
 use quadland_terrain::edit::Action;
-use quadland_terrain::{Bounds, Channel, Executor, Lattice, Map, Placement, Pyramid, Snapshot};
+use quadland_terrain::{Bounds, Change, Channel, Executor, Lattice, Map, Placement, Pyramid, Snapshot, source};
 
 use crate::gpu::{Gpu, assert_watertight};
 use crate::maps::*;
@@ -116,6 +116,30 @@ fn while_a_map_opens_its_patches_are_as_fine_as_its_pages_and_no_finer() {
     }
     levels.dedup();
     assert_eq!(levels, [4, 3, 2, 1, 0]);
+}
+
+#[test]
+fn a_map_that_is_derived_from_the_drawn_one_keeps_its_pages() {
+    let size = UVec2::splat(4097);
+    let derived = |base: &Map| Map::new(Snapshot::of_view(base, source::View::Same, no_faults()).unwrap());
+    let (base, crater) = (generated(size, even_hills).0, SampleRect::new(size / 2, UVec2::splat(2)));
+    let mut game = Game::new(base.clone(), USUAL);
+    game.settle();
+
+    game.map = derived(&base);
+    let seen = Some(base.snapshot().version());
+    assert_eq!(game.map.snapshot().change_since(seen), Change::Nothing);
+    game.map.set_region(crater, &[-8.0; 4]).unwrap();
+    assert_eq!(game.map.snapshot().change_since(seen), Change::Regions(vec![crater]));
+    game.frame(0);
+    assert_eq!(game.gpu.level_at(size / 2), 0);
+    game.assert_true_to_the_map();
+
+    // Neither the base nor a second derived map has that edit.
+    for map in [derived(&base), base] {
+        game.map = map;
+        game.assert_true_to_the_map();
+    }
 }
 
 #[test]
