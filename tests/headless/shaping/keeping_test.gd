@@ -78,6 +78,23 @@ func test_a_derived_maps_edits_outlast_a_base_that_is_missing_or_resized() -> vo
 	check(_contents_of(_open("orphan.tres")) == expected)
 
 
+func test_a_terrain_warns_while_its_derived_map_has_lost_its_base() -> void:
+	var base := _saved_base(Grounds.flat(41))
+	var terrain := Grounds.add_terrain(self, base.derived())
+	terrain.collision_enabled = false
+	var is_warned := func(): return "The heightmap is blank" in "".join(terrain.get_warnings())
+	ResourceSaver.save(terrain.heightmap, Files.path_of("level.res"))
+	for side in [9, 41, 9]:
+		base._set_data(Grounds.flat(side)._get_data())
+		check_equal(is_warned.call(), side == 9)
+	ResourceSaver.save(base)
+	expect_warning("now has 9 x 9")
+	terrain.heightmap = _open("level.res")
+	check(is_warned.call())
+	terrain.heightmap = base
+	check(not is_warned.call())
+
+
 func test_data_that_is_made_from_the_map_itself_does_not_keep_it_alive() -> void:
 	var map := CdlodHeightmap.new()
 	var watch: WeakRef = weakref(map)

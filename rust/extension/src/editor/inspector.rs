@@ -66,7 +66,9 @@ fn facts(map: &Snapshot, placement: &Placement) -> String {
     let extent = placement.frame.cells.as_vec2() * map.cell_size() * placement.node_scale().xz();
     let heights = map.height_range().map_or("none: it is all holes".to_owned(), |range| {
         let [one, other] = [range.min, range.max].map(|height| placement.position_of(DVec2::ZERO, height).y);
-        format!("{} to {}", length(one.min(other)), length(one.max(other)))
+        // Of computed ground only bounds are known.
+        let within = if map.nature().is_computed { "within " } else { "" };
+        format!("{within}{} to {}", length(one.min(other)), length(one.max(other)))
     });
     format!("Size: {columns} × {rows} samples\nExtent: {} × {}\nHeights: {heights}", length(extent.x), length(extent.y))
 }

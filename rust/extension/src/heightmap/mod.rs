@@ -173,12 +173,8 @@ impl CdlodHeightmap {
     fn _get_data(&self) -> VarDictionary {
         lock(&self.recipe).count_read();
         let Made { contents, recipe } = self.made();
-        // A stroke on the blank that stands in for a derived map must not cost the user all their earlier ones.
-        let unread = lock(&self.unread).clone().filter(|(data, version)| {
-            *version == contents.version() || storage::is_derived(data) && version.lineage == contents.version().lineage
-        });
         let encoded = || attempt("CdlodHeightmap: cannot save the map", || storage::encode(&contents, &recipe));
-        unread.map(|(data, _)| data).or_else(encoded).unwrap_or_default()
+        self.unread_data(contents.version()).or_else(encoded).unwrap_or_default()
     }
 
     /// Takes the saved form of a map, for the engine's use.
@@ -258,6 +254,19 @@ impl CdlodHeightmap {
     pub fn derived_from(&self) -> Option<Gd<Self>> {
         let Recipe::View { base, view: View::Same } = &*lock(&self.recipe) else { return None };
         Some(base.clone())
+    }
+
+    /// Whether it has no ground of its own, as its data did not open or its base has another size.
+    pub fn is_stand_in(&self) -> bool {
+        let map = self.map.snapshot();
+        self.unread_data(map.version()).is_some() || self.derived_from().is_some() && map.mirrored().is_none()
+    }
+
+    /// The data that did not open, while that is what saving this version of the map writes.
+    fn unread_data(&self, now: Version) -> Option<VarDictionary> {
+        let (data, blank) = lock(&self.unread).clone()?;
+        // A stroke on the blank that stands in for a derived map must not cost the user all their earlier ones.
+        (blank == now || storage::is_derived(&data) && blank.lineage == now.lineage).then_some(data)
     }
 
     fn emit_signals(this: Gd<Self>) {

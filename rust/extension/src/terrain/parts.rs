@@ -52,7 +52,7 @@ impl CdlodTerrain {
         self.drawing.is_loading()
     }
 
-    /// Returns the warnings that the editor shows beside the node: no map, a map that will look flat, settings that had to
+    /// Returns the warnings that the editor shows beside the node: no map, a blank or flat-looking one, settings that had to
     /// be adjusted, too many viewers, or a material that cannot draw terrain.
     #[func]
     pub(super) fn get_warnings(&self) -> PackedStringArray {
@@ -62,6 +62,7 @@ impl CdlodTerrain {
             ground: map.as_deref().map(|map| {
                 (map, Placement { frame: map.frame(self.height_scale as f32, self.origin_cell.glam()), transform })
             }),
+            is_stand_in: self.heightmap.as_ref().is_some_and(|map| map.bind().is_stand_in()),
             config: self.detail().config,
             viewer_count: self.viewers.len(),
             material: self.material.as_ref(),

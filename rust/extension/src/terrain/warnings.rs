@@ -17,12 +17,17 @@ const NO_MAP: &str = "There is no heightmap. Drag a heightmap file from the File
     (such as PNG or EXR) is a texture at first: select it, choose \"Heightmap\" under Import As in the Import dock, and \
     press Reimport.";
 
+const STAND_IN: &str = "The heightmap is blank, as it did not open or its source has another size; the log says which. \
+    Its edits are kept. If you changed Refine or Crop in the Import dock, change it back and reopen the scene. To start \
+    afresh, drag the file onto Heightmap again.";
+
 const NOT_A_TERRAIN_SHADER: &str = "The default material is drawn, because this one has no shader that compiles and \
     includes cdlod.gdshaderinc. Start from shaders/terrain.gdshader in the addon's folder.";
 
 /// What a terrain's warnings depend on.
 pub struct Checks<'a> {
     pub ground: Option<(&'a Snapshot, Placement)>,
+    pub is_stand_in: bool,
     pub config: CdlodConfig,
     pub viewer_count: usize,
     pub material: Option<&'a Gd<ShaderMaterial>>,
@@ -35,6 +40,7 @@ impl Checks<'_> {
     pub fn warnings(&self) -> Vec<String> {
         let mut warnings = match &self.ground {
             None => vec![NO_MAP.into()],
+            Some(_) if self.is_stand_in => vec![STAND_IN.into()],
             Some((map, placement)) => {
                 let of_radius = self.collision_radius.and_then(|asked| radius_warning(map, placement, asked));
                 flatness_warning(map, placement).into_iter().chain(of_radius).collect()
@@ -72,7 +78,7 @@ fn flatness_warning(map: &Snapshot, placement: &Placement) -> Option<String> {
 fn radius_warning(map: &Snapshot, placement: &Placement, asked: f32) -> Option<String> {
     let used = radius_for(map, placement, asked).filter(|&used| used != asked)?;
     Some(format!(
-        "collision_radius is {asked}, but this map is too large to be solid so far. It is solid within {used:.0} m of \
+        "collision_radius is {asked}, but this map is too large for that. It is solid within {used:.0} m of \
          the collision targets. Set collision_radius to choose the distance."
     ))
 }

@@ -9,6 +9,7 @@ use crate::editor::scene;
 use crate::error::attempt;
 use crate::heightmap::CdlodHeightmap;
 use crate::heightmap::writing::save_compressed;
+use crate::terrain::registry::resource_of;
 use crate::terrain::{CdlodTerrain, editor_cameras};
 
 /// The editor's camera starts a few metres from the origin, and would look at sky if the ground were any farther.
@@ -45,7 +46,8 @@ pub fn load_map(terrain: &Gd<CdlodTerrain>, path: &GString) -> Option<String> {
 /// How far the ground at the terrain's middle lies above the origin, if that is beyond the editor's camera.
 pub fn height_out_of_view(terrain: &Gd<CdlodTerrain>) -> Option<f32> {
     let camera = editor_cameras().first()?.get_global_position();
-    height_far_off(terrain).filter(|height| height.abs() > camera.length())
+    let has_ground = !resource_of(terrain)?.bind().is_stand_in();
+    height_far_off(terrain).filter(|height| has_ground && height.abs() > camera.length())
 }
 
 fn height_far_off(terrain: &Gd<CdlodTerrain>) -> Option<f32> {
