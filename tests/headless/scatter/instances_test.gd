@@ -83,6 +83,16 @@ func test_they_grow_on_the_chosen_layers_and_follow_paint():
 	check(layers.count(0) > 50 and layers.count(3) > 50)
 
 
+func test_the_inspector_names_the_layers_as_the_toolbar_does():
+	var layers: Array[CdlodLayer] = [CdlodLayer.new(), CdlodLayer.new(), CdlodLayer.new()]
+	layers[0].resource_name = "moss, wet"
+	layers[1].albedo_texture = GradientTexture2D.new()
+	layers[1].albedo_texture.resource_path = "res://gravel.png"
+	terrain.ground_layers = layers
+	var property = scatter.get_property_list().filter(func(each): return each.name == "on_layers")[0]
+	check_equal(property.hint_string, "0 moss  wet,1 gravel,2 ")
+
+
 func test_an_endless_world_is_as_precise_eight_million_cells_out():
 	terrain.heightmap = CdlodHeightmap.from_endless_noise()
 	terrain.origin_cell = Vector2i(8_000_000, -8_000_000)

@@ -21,7 +21,7 @@ use crate::display::is_headless;
 use crate::ffi::by_name;
 use crate::terrain::host::{Listener, TypedList, drawn_transform};
 use crate::terrain::registry::PlacedMap;
-use crate::terrain::{CdlodTerrain, layer_rules};
+use crate::terrain::{CdlodTerrain, layer_name, layer_rules};
 
 #[godot_api(secondary)]
 impl CdlodScatter {
@@ -124,7 +124,7 @@ impl CdlodScatter {
     pub(super) fn layer_flags(&self) -> Option<GString> {
         let layers = self.terrain()?.get("ground_layers").try_to::<TypedList<Resource>>().ok()?;
         let flag = |(index, layer): (usize, Option<Gd<Resource>>)| {
-            let name = layer.map(|layer| layer.get_name().to_string()).unwrap_or_default();
+            let name = layer.as_ref().and_then(layer_name).unwrap_or_default().to_string();
             format!("{index} {}", name.replace([',', ':'], " "))
         };
         (layers.len() > 0).then(|| GString::from(&Vec::from_iter(layers.slots().enumerate().map(flag)).join(",")))

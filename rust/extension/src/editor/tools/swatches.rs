@@ -7,7 +7,7 @@ use godot::prelude::*;
 
 use crate::editor::widgets::editor_scale;
 use crate::scatter::CdlodScatter;
-use crate::terrain::CdlodTerrain;
+use crate::terrain::{CdlodTerrain, layer_name};
 
 const THUMBNAIL_SIDE: f32 = 40.0;
 const COLUMN_WIDTH: f32 = 76.0;
@@ -39,9 +39,8 @@ impl Swatch {
             let unnamed = plain(&format!("Layer {index}"), Color::GRAY);
             let Ok(layer) = layer.try_to::<Gd<Resource>>() else { return unnamed };
             let texture = layer.get("albedo_texture").try_to::<Gd<Texture2D>>().ok();
-            let name = name_of(&layer).or_else(|| name_of(texture.as_ref()?.upcast_ref()));
             let color = layer.get("color").try_to().unwrap_or(Color::WHITE);
-            Self { name: name.unwrap_or(unnamed.name), texture, color }
+            Self { name: layer_name(&layer).unwrap_or(unnamed.name), texture, color }
         }));
         swatches
     }
@@ -51,12 +50,6 @@ impl Swatch {
         let texture = theme.and_then(|theme| theme.get_icon("MultiMeshInstance3D", "EditorIcons"));
         Self { name: GString::from(&scatter.get_name()), texture, color: Color::WHITE }
     }
-}
-
-/// The name that the user gave it, or else its file's.
-fn name_of(resource: &Resource) -> Option<GString> {
-    let file = (!resource.get_path().contains("::")).then(|| resource.get_path().get_file().get_basename());
-    [Some(resource.get_name()), file].into_iter().flatten().find(|name| !name.is_empty())
 }
 
 pub struct Swatches {

@@ -37,6 +37,15 @@ impl CdlodTerrain {
     }
 }
 
+/// What the editor calls a layer: the name that the user gave it or its albedo texture, or else that of their file.
+pub fn layer_name(layer: &Gd<Resource>) -> Option<GString> {
+    let name_of = |resource: &Gd<Resource>| {
+        let file = (!resource.get_path().contains("::")).then(|| resource.get_path().get_file().get_basename());
+        [Some(resource.get_name()), file].into_iter().flatten().find(|name| !name.is_empty())
+    };
+    name_of(layer).or_else(|| name_of(&layer.get("albedo_texture").try_to().ok()?))
+}
+
 /// What places a terrain's layers: as it is now on the main thread, and as that last saw it on any other.
 pub fn layer_rules(terrain: &Gd<CdlodTerrain>) -> Arc<Rules> {
     if !godot::init::is_main_thread() {
