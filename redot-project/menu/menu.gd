@@ -40,7 +40,8 @@ func open_page(page_name: String) -> void:
 	page = scene.instantiate()
 	add_child(page)
 	if _heightmap != null and page.has_method("set_heightmap"):
-		page.set_heightmap(_heightmap)
+		# A page may edit its map.
+		page.set_heightmap(_heightmap.duplicate())
 
 
 ## Shows one file, or many joined, on the open page. If that takes no map, or tiles are joined, it opens one that suits.
