@@ -59,7 +59,11 @@ func act():
 func meddle():
 	_answers_left -= 1
 	if _answers_left > 0 and _depth < DEEPEST and values.chance(0.2):
+		# The engine's frame may be what calls back, and that counts as a call too.
+		var depth = _depth
+		_depth = maxi(depth, 1)
 		act()
+		_depth = depth
 	elif _answers_left > 0 and not _pool.has_threads and values.chance(0.05):
 		_let_go(instance_from_id(_receiver))
 	return _answers_left > 0

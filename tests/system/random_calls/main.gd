@@ -36,6 +36,8 @@ func _initialize():
 func answer(_first = null, _second = null, count = null):
 	var caller = _caller()
 	if count is Vector2i and (caller == null or not caller.values.is_odd()):
+		if caller:
+			caller.meddle()
 		var heights = PackedFloat32Array()
 		heights.resize(count.x * count.y)
 		return heights

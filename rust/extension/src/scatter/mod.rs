@@ -159,6 +159,7 @@ pub struct CdlodScatter {
     /// Connected while the node is in a world.
     frames: Option<Listener>,
     physics_frames: Option<Listener>,
+    exits: u32,
     is_capped: bool,
     shown_warnings: PackedStringArray,
     base: Base<Node3D>,

@@ -5,29 +5,32 @@ use godot::classes::Shape3D;
 use godot::classes::mesh::ArrayType;
 use godot::obj::IndexEnum;
 use godot::prelude::*;
-use quadland_terrain::scatter::shape_transform;
+use quadland_terrain::scatter::{Field, shape_transform};
 
 use super::CdlodScatter;
 use crate::convert::ToGlam;
 use crate::error::attempt;
-use crate::terrain::navigation::{Bake, BakeSource};
+use crate::terrain::navigation::{Addition, Bake, BakeSource};
 
 #[godot_dyn]
 impl BakeSource for CdlodScatter {
-    fn add_to_bake(&self, bake: &mut Bake) {
-        let shape = self.collision_shape.clone().filter(|_| bake.takes(self.collision_layer));
-        let Some((outline, field)) = shape.map(outline_of).zip(self.field()) else { return };
-        let offset = self.collision_offset.glam();
-        // An instance that stands outside the box may reach into it.
-        let reach = outline.iter().map(|point| (point + offset).length()).fold(0.0, f32::max);
-        let area = bake.area.grow(reach * field.rules.scale_range.y.max(1.0));
-        let instances = attempt("CdlodScatter: cannot bake navigation", || {
-            Ok(field.instances_in([area.position.glam(), area.end().glam()])?)
-        });
-        for instance in instances.iter().flatten() {
-            let place = shape_transform(field.global_transform(instance), offset);
-            bake.add_obstacle(&Vec::from_iter(outline.iter().map(|&point| place.transform_point3(point))));
-        }
+    fn addition(&self, bake: &Bake) -> Option<Addition> {
+        let outline = outline_of(self.collision_shape.clone().filter(|_| bake.takes(self.collision_layer))?);
+        let (field, offset) = (self.field()?, self.collision_offset.glam());
+        Some(Box::new(move |bake| add_obstacles(bake, &field, &outline, offset)))
+    }
+}
+
+fn add_obstacles(bake: &mut Bake, field: &Field, outline: &[Vec3], offset: Vec3) {
+    // An instance that stands outside the box may reach into it.
+    let reach = outline.iter().map(|point| (point + offset).length()).fold(0.0, f32::max);
+    let area = bake.area.grow(reach * field.rules.scale_range.y.max(1.0));
+    let instances = attempt("CdlodScatter: cannot bake navigation", || {
+        Ok(field.instances_in([area.position.glam(), area.end().glam()])?)
+    });
+    for instance in instances.iter().flatten() {
+        let place = shape_transform(field.global_transform(instance), offset);
+        bake.add_obstacle(&Vec::from_iter(outline.iter().map(|&point| place.transform_point3(point))));
     }
 }
 

@@ -19,7 +19,7 @@ use super::warnings::cap_distances;
 use crate::convert::ToGlam;
 use crate::display::is_headless;
 use crate::ffi::by_name;
-use crate::terrain::host::{Listener, TypedList, drawn_transform};
+use crate::terrain::host::{Lender, Listener, TypedList, drawn_transform};
 use crate::terrain::registry::PlacedMap;
 use crate::terrain::{CdlodTerrain, layer_name, layer_rules};
 
@@ -41,7 +41,10 @@ impl CdlodScatter {
     #[func]
     fn is_loading(&mut self) -> bool {
         let Some(mut terrain) = self.terrain().filter(|_| self.frames.is_some()) else { return false };
+        // The terrain may run a generator.
+        let unbound = self.base_mut();
         let waits_for_ground = terrain.bind_mut().is_loading();
+        drop(unbound);
         self.update_drawing();
         waits_for_ground || self.drawing.is_loading()
     }
@@ -55,8 +58,14 @@ impl CdlodScatter {
             self.bodies = Default::default();
             return;
         };
-        let targets = terrain.bind().target_positions();
-        self.bodies.update(&field, settings, &targets, self.collision_radius as f32);
+        let (targets, radius) = (terrain.bind().target_positions(), self.collision_radius as f32);
+        self.lend(|node| &mut node.bodies, |bodies| bodies.update(&field, settings, &targets, radius));
+    }
+}
+
+impl Lender for CdlodScatter {
+    fn exits(&self) -> u32 {
+        self.exits
     }
 }
 
@@ -74,6 +83,7 @@ impl CdlodScatter {
     }
 
     pub(super) fn exit_world(&mut self) {
+        self.exits = self.exits.wrapping_add(1);
         (self.frames, self.physics_frames, self.bodies, self.model) = Default::default();
         self.drawing.withdraw();
     }
@@ -183,7 +193,7 @@ impl CdlodScatter {
             owner: self.base().instance_id(),
         };
         let audience = terrain.bind().audience(&field.site);
-        self.drawing.update(&field, recipe, audience, pose);
+        self.lend(|node| &mut node.drawing, |drawing| drawing.update(&field, recipe, audience, pose));
         Some(())
     }
 }

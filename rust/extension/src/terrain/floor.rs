@@ -21,9 +21,8 @@ impl Floor {
 
     /// Makes the ground solid under global `spots`, even with collision off. Only a physics frame may call it.
     pub fn lay(&mut self, terrain: &Gd<CdlodTerrain>, spots: impl Iterator<Item = Vec3>) {
-        let terrain = terrain.bind();
-        let usual = terrain.collision_settings();
-        let settings = CollisionSettings { map: terrain.map.clone(), layer: usual.layer.max(1), ..usual };
+        let (usual, map) = (terrain.bind().collision_settings(), terrain.bind().map.clone());
+        let settings = CollisionSettings { map, layer: usual.layer.max(1), ..usual };
         self.0.cover(&settings, |_, placement| {
             Coverage::near(placement, spots, RADIUS_IN_CELLS * placement.cell_width())
         });

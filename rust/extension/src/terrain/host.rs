@@ -5,6 +5,7 @@ use godot::prelude::*;
 use quadland_terrain::scatter::{Audience, Site};
 
 use super::CdlodTerrain;
+pub use super::lender::Lender;
 pub use super::listener::{Listener, Watch};
 pub use super::multimesh::MultiMeshInstance;
 pub use super::physics_rid::PhysicsRid;

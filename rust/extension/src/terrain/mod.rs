@@ -8,6 +8,7 @@ pub mod floor;
 mod headless_meshes;
 pub mod host;
 mod layers;
+mod lender;
 mod listener;
 mod mesh;
 mod multimesh;
@@ -189,6 +190,7 @@ pub struct CdlodTerrain {
     collision: Collision,
     bound_materials: BoundMaterials,
     drawing: Drawing,
+    exits: u32,
     base: Base<Node3D>,
 }
 

@@ -29,8 +29,11 @@ static PARSER: Mutex<Option<Rid>> = Mutex::new(None);
 
 /// A kind of node that adds to each bake of the terrain that it is a child of.
 pub trait BakeSource {
-    fn add_to_bake(&self, bake: &mut Bake);
+    /// What it adds, if anything. That reads the ground, so it is called once the node is no longer bound.
+    fn addition(&self, bake: &Bake) -> Option<Addition>;
 }
+
+pub type Addition = Box<dyn FnOnce(&mut Bake)>;
 
 /// The geometry that one bake is gathering. It takes global positions.
 pub struct Bake {
@@ -139,7 +142,8 @@ fn add_terrain(terrain: &Gd<CdlodTerrain>, mesh: Gd<Object>, geometry: Gd<Object
     }
     let children = terrain.get_children();
     let sources = children.iter_shared().filter_map(|child| child.try_dynify::<dyn BakeSource>().ok());
-    sources.for_each(|source| source.dyn_bind().add_to_bake(&mut bake));
+    let additions = Vec::from_iter(sources.filter_map(|source| source.dyn_bind().addition(&bake)));
+    additions.into_iter().for_each(|add| add(&mut bake));
     Ok(())
 }
 

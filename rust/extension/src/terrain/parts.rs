@@ -11,6 +11,7 @@ use quadland_terrain::{Map, Placement};
 
 use super::collider::CollisionSettings;
 use super::drawing::{DrawSettings, LookSettings};
+use super::lender::Lender;
 use super::listener::Listener;
 use super::nodes::global_transform;
 use super::registry::Published;
@@ -78,7 +79,8 @@ impl CdlodTerrain {
     /// In the editor, until this is called, the ground is solid only under the mouse and the selection.
     #[func]
     fn update_collision(&mut self) {
-        self.collision.update(&self.collision_settings());
+        let settings = self.collision_settings();
+        self.lend(|node| &mut node.collision, |collision| collision.update(&settings));
     }
 
     /// Returns whether the terrain is in the physics layer `layer_number`, from 1 to 32.
@@ -112,6 +114,12 @@ impl CdlodTerrain {
     }
 }
 
+impl Lender for CdlodTerrain {
+    fn exits(&self) -> u32 {
+        self.exits
+    }
+}
+
 impl CdlodTerrain {
     pub(super) fn enter_world(&mut self) {
         self.base_mut().set_notify_transform(true);
@@ -123,15 +131,11 @@ impl CdlodTerrain {
         // The tree's signal comes before every script's `_physics_process`, and whatever the node's process mode.
         let step = |terrain: &mut Self| {
             terrain.note_rules();
-            terrain.collision.step(&terrain.collision_settings());
+            terrain.update_collision();
+            terrain.collision.wake_sleepers();
         };
         let physics_frames = (!is_editor).then(|| self.listen(self.base().get_tree().upcast(), "physics_frame", step));
         self.collision.start(world.get_space(), physics_frames);
-        if is_editor {
-            self.sync_bodies()
-        } else {
-            self.update_collision()
-        }
 
         // This comes after every script has moved its camera, whatever the order of the nodes and their process modes.
         let draws = !is_headless();
@@ -141,9 +145,13 @@ impl CdlodTerrain {
         // An idle editor or tool draws no frame until the server hears of a change, so there we look for changes first.
         let may_idle = is_editor || Os::singleton().is_in_low_processor_usage_mode();
         self.base_mut().set_process_internal(draws && may_idle);
+
+        // Last, as a generator may take the node out of the world again.
+        if is_editor { self.sync_bodies() } else { self.update_collision() }
     }
 
     pub(super) fn exit_world(&mut self) {
+        self.exits = self.exits.wrapping_add(1);
         self.changes.stop();
         self.collision.stop();
         self.drawing.stop();
@@ -151,7 +159,8 @@ impl CdlodTerrain {
 
     pub(super) fn update_drawing(&mut self) {
         let start = Instant::now();
-        let news = self.drawing.update(&self.draw_settings(), start);
+        let settings = self.draw_settings();
+        let news = self.lend(|node| &mut node.drawing, |drawing| drawing.update(&settings, start));
         self.bound_materials.follow(&self.drawing);
         if news.is_map_changed {
             self.refresh_warnings();

@@ -85,12 +85,6 @@ impl Collision {
         tiles.update(&map, recipe, coverage(&map, &placement));
     }
 
-    /// [`Self::update`] during a physics frame.
-    pub fn step(&mut self, settings: &CollisionSettings) {
-        self.update(settings);
-        self.wake_sleepers();
-    }
-
     /// Only a physics frame may call it.
     pub fn wake_sleepers(&mut self) {
         if let Some(tiles) = &mut self.tiles {
