@@ -80,6 +80,27 @@ func test_a_generator_keeps_its_object_and_is_asked_little_for_one_height() -> v
 	check_equal(counts, [Vector2i(2, 2)])
 
 
+func test_a_generator_may_read_other_generated_maps() -> void:
+	var map := Worlds.generated(SIZE)
+	var region_of := func(first, _step, count, base): return base.get_region(Rect2i(first, count))
+	for _link in 15:
+		map = CdlodHeightmap.from_generator(SIZE, region_of.bind(map), Vector2(0, 44))
+	check_equal(map.get_sample(300, 7), Worlds.height_at(300, 7))
+
+
+func test_a_generator_that_reads_its_own_map_gives_one_error_and_holes() -> void:
+	var reads := [
+		func(map): return map.get_sample(1, 1),
+		func(map): return map.get_region(Rect2i(Vector2i.ZERO, SIZE))[-1],
+	]
+	for read: Callable in reads:
+		var own := []
+		own.append(CdlodHeightmap.from_generator(SIZE, _copy_of.bind(own), Vector2(0, 44)))
+		expect_error("the generator reads its own map")
+		check(is_nan(read.call(own.back())))
+		own.clear()
+
+
 func test_a_wrong_generator_gives_one_error_and_holes() -> void:
 	var doomed := Node.new()
 	var generators := {
@@ -173,6 +194,15 @@ func test_bad_input_gives_one_error_and_changes_nothing() -> void:
 	check(is_nan(terrain.geo_to_position(91, 0).x))
 	check_equal([map.memory_budget, terrain.texture_budget, terrain.origin_cell], [256, 128, Vector2i.ZERO])
 	check(terrain.bake_mesh(20).get_aabb().size.x == 16_777_216.0)
+
+
+## A generator that reads the first of `maps`, a sample at a time.
+static func _copy_of(first: Vector2i, step: int, count: Vector2i, maps: Array) -> PackedFloat32Array:
+	var heights := PackedFloat32Array()
+	for z in count.y:
+		for x in count.x:
+			heights.append(maps[0].get_sample(first.x + step * x, first.y + step * z))
+	return heights
 
 
 func _answers(map: CdlodHeightmap) -> Dictionary:

@@ -1,6 +1,8 @@
 //! Ground that a function makes.
 
+use std::cell::Cell;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use glam::UVec2;
 use quadland_cdlod::{HeightRange, Heightfield};
@@ -9,6 +11,13 @@ use super::noise::EndlessNoise;
 use super::{FaultLog, Formula, Heights, Nature, Source, assemble};
 use crate::error::require;
 use crate::{Error, Lattice, PageKey, Pyramid, Snapshot};
+
+/// How many generators may run inside each other on one thread. A deeper one is taken to be reading its own map.
+const MOST_NESTED: u32 = 16;
+
+thread_local! {
+    static NESTED: Cell<u32> = const { Cell::new(0) };
+}
 
 /// Gives the heights of a lattice, or says why it cannot.
 type Function = dyn Fn(Lattice) -> Result<Vec<f32>, String> + Send + Sync;
@@ -30,6 +39,8 @@ pub struct Generator {
 struct Generated {
     pyramid: Pyramid,
     generator: Generator,
+    /// It stays set, or each sample of each call under way would lead as deep again.
+    is_circular: AtomicBool,
 }
 
 impl Snapshot {
@@ -41,7 +52,7 @@ impl Snapshot {
             -most <= min && min <= max && max <= most,
             "height_range is ({min}, {max}); it must be the lowest and then the highest height, within ±{most:e}"
         );
-        Ok(Self::of_source(Arc::new(Generated { pyramid, generator })))
+        Ok(Self::of_source(Arc::new(Generated { pyramid, generator, is_circular: AtomicBool::new(false) })))
     }
 
     /// Mountains, valleys and plains of the greatest size.
@@ -58,10 +69,31 @@ impl Snapshot {
     }
 }
 
+impl Generated {
+    fn ask(&self, lattice: Lattice) -> Result<Vec<f32>, String> {
+        let nested = NESTED.get();
+        if nested == MOST_NESTED {
+            self.is_circular.store(true, Ordering::Relaxed);
+        }
+        self.check_for_a_circle()?;
+        NESTED.set(nested + 1);
+        let answer = (self.generator.function)(lattice);
+        NESTED.set(nested);
+        self.check_for_a_circle().and(answer)
+    }
+
+    fn check_for_a_circle(&self) -> Result<(), String> {
+        match self.is_circular.load(Ordering::Relaxed) {
+            true => Err(format!("the generator reads its own map, or lies over {MOST_NESTED} generators deep")),
+            false => Ok(()),
+        }
+    }
+}
+
 impl Formula for Generated {
     fn read(&self, lattice: Lattice) -> Heights {
-        let Generator { range, function, faults, .. } = &self.generator;
-        let checked = function(lattice).and_then(|mut heights| {
+        let Generator { range, faults, .. } = &self.generator;
+        let checked = self.ask(lattice).and_then(|mut heights| {
             heights.iter_mut().for_each(|height| *height = height.clamp(range.min, range.max));
             let (found, count, area) = (heights.len(), lattice.count, lattice.area());
             let complaint =
