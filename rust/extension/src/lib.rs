@@ -1,5 +1,6 @@
 //! The engine classes of the Quadland addon. They convert, validate and forward; the algorithms are in the other crates.
 
+mod callback;
 mod convert;
 mod display;
 mod edited;

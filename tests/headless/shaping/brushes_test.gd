@@ -46,6 +46,27 @@ func test_a_road_a_stamp_and_smoothing() -> void:
 	check_equal(terrain.get_height(Vector3(0, 0, -30)), 12.0, "a map may be its own shape")
 
 
+func test_a_listener_that_edits_without_end_is_stopped() -> void:
+	var map := Grounds.flat(3)
+	var raise := func(): map.set_region(Rect2i(0, 0, 1, 1), [map.get_sample(0, 0) + 1.0])
+	map.changed.connect(raise)
+	expect_error("CdlodHeightmap: a listener to its changes leads back to itself")
+	raise.call()
+	map.changed.disconnect(raise)
+	check_equal(map.get_sample(0, 0), 129.0)
+	var rects := []
+	map.region_changed.connect(rects.append)
+	map.set_region(Rect2i(2, 2, 1, 1), [1.0])
+	check_equal(rects, [Rect2i(0, 0, 3, 3)], "the edit that was not told is told with the next")
+
+	var layer := CdlodLayer.new()
+	var recolor := func(): layer.color = layer.color.inverted()
+	layer.changed.connect(recolor)
+	expect_error("CdlodLayer: a listener to its changes leads back to itself")
+	recolor.call()
+	layer.changed.disconnect(recolor)
+
+
 func test_signals_tell_where_the_ground_changed() -> void:
 	var base := Grounds.flat(129)
 	var terrain := Grounds.add_terrain(self, base.derived(), Grounds.odd_place())

@@ -22,6 +22,20 @@ func test_every_method_needs_a_root() -> void:
 		check_equal(space.serialize(null), [])
 
 
+func test_a_callback_that_splits_without_end_is_stopped() -> void:
+	var trees := []
+	expect_error("leads back to itself")
+	_split_another(trees)
+	check_equal(trees.size(), 129)
+
+
+func _split_another(trees: Array) -> bool:
+	trees.append(QuadTree.new())
+	trees.back().root = QuadTreeQuadrant.new()
+	trees.back().split_on_condition(_split_another.bind(trees))
+	return false
+
+
 func test_a_root_must_be_finite_with_a_positive_span() -> void:
 	for space in Space.both():
 		for cell in [space.new_cell(), space.full_tree(1.0, 1).root]:

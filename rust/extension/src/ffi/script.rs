@@ -3,6 +3,7 @@
 use godot::prelude::*;
 use godot::sys;
 
+use crate::callback;
 use crate::error::{Checked, require};
 
 /// A Callable that answers yes or no.
@@ -127,7 +128,7 @@ fn invoke(
     let mut error = sys::default_call_error();
     // A nil Variant owns nothing, so the engine may write over it.
     let mut result = Variant::nil();
-    call(arguments.as_ptr(), arguments.len() as i64, result.var_sys_mut().cast(), &mut error);
+    callback::nest(|| call(arguments.as_ptr(), arguments.len() as i64, result.var_sys_mut().cast(), &mut error))?;
 
     match error.error {
         sys::GDEXTENSION_CALL_OK => Ok(result),

@@ -29,6 +29,7 @@ use quadland_terrain::{Map, Snapshot, Version, lock};
 use recipe::{Made, Recipe};
 use storage::Decoded;
 
+use crate::callback;
 use crate::convert::{ToEngine, ToGlam};
 use crate::error::{Checked, attempt, require};
 use crate::ffi::{accessor_names, by_name};
@@ -270,16 +271,18 @@ impl CdlodHeightmap {
     }
 
     fn emit_signals(this: Gd<Self>) {
-        let map = this.bind().map.snapshot();
-        let seen = std::mem::replace(&mut *lock(&this.bind().announced), map.version());
-        let changed = map.bounds_of_change(seen);
-        drop(map);
-        let mut this = this.upcast::<Resource>();
-        if let Some(rect) = changed {
-            let rect = Rect2i::new(rect.start.as_ivec2().engine(), rect.size().as_ivec2().engine());
-            this.emit_signal("region_changed", vslice![rect]);
-        }
-        this.emit_changed();
+        callback::announce("CdlodHeightmap", || {
+            let map = this.bind().map.snapshot();
+            let seen = std::mem::replace(&mut *lock(&this.bind().announced), map.version());
+            let changed = map.bounds_of_change(seen);
+            drop(map);
+            let mut this = this.upcast::<Resource>();
+            if let Some(rect) = changed {
+                let rect = Rect2i::new(rect.start.as_ivec2().engine(), rect.size().as_ivec2().engine());
+                this.emit_signal("region_changed", vslice![rect]);
+            }
+            this.emit_changed();
+        });
     }
 
     fn create(made: Made) -> Gd<Self> {

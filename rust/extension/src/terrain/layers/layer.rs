@@ -9,6 +9,7 @@ use godot::prelude::*;
 use quadland_terrain::layers::Rule;
 use quadland_terrain::lock;
 
+use crate::callback;
 use crate::error::{Checked, attempt, check_within, require};
 
 static NEXT_REVISION: AtomicU64 = AtomicU64::new(1);
@@ -67,7 +68,7 @@ macro_rules! layer_class {
                     let check = || $check(stringify!($name), &value);
                     if attempt(concat!("CdlodLayer.", stringify!($set)), check).is_some() {
                         let _replaced = this.bind().revise(|settings| std::mem::replace(&mut settings.$name, value));
-                        this.clone().upcast::<Resource>().emit_changed();
+                        callback::announce("CdlodLayer", || this.clone().upcast::<Resource>().emit_changed());
                     }
                 }
             )*
