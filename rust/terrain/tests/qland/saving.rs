@@ -160,6 +160,8 @@ mod unix {
     use super::*;
 
     const TARGET_VARIABLE: &str = "QUADLAND_TEST_TARGET";
+    /// The words that go in front of this program if it is for another processor, one a line.
+    const EMULATOR_VARIABLE: &str = "QUADLAND_TEST_EMULATOR";
 
     /// Runs a test again in a process whose files cannot grow past a few kilobytes, and has that one write the target.
     /// Writing more raises a signal, which kills it unless the shell's `setup` says otherwise.
@@ -170,9 +172,10 @@ mod unix {
             std::process::exit(if is_full { 28 } else { 1 });
         }
         let target = Target::new();
-        let script = format!("ulimit -c 0; ulimit -f 16; {setup}; exec \"$0\" {test}");
+        let script = format!("ulimit -c 0; ulimit -f 16; {setup}; exec \"$0\" \"$@\"");
         let mut shell = Command::new("sh");
-        shell.arg("-c").arg(script).arg(env::current_exe().unwrap()).env(TARGET_VARIABLE, &target.path);
+        shell.arg("-c").arg(script).args(env::var(EMULATOR_VARIABLE).unwrap_or_default().lines());
+        shell.arg(env::current_exe().unwrap()).arg(test).env(TARGET_VARIABLE, &target.path);
         let status = shell.output().unwrap().status;
         target.old.assert_is_in(&open(&target.path).unwrap());
         (target, status)

@@ -63,6 +63,8 @@ fn test_plain_crates(toolchain: &Toolchain, platform: &Platform, emulator: &[Str
     let cargo = || {
         let mut command = toolchain.cargo(&["test", "--tests"], platform)?;
         command.arg("--config").arg(format!("target.{}.runner={}", platform.target, json!(emulator)));
+        // Some tests start their own program again.
+        command.env("QUADLAND_TEST_EMULATOR", emulator.join("\n"));
         Ok(command)
     };
     test_crates(cargo, &PLAIN_CRATES, case, PATIENCE * EMULATED_SLOWNESS)
