@@ -4,6 +4,7 @@ extends Benchmark
 ## What a dab of a brush costs, with the update that draws it, and how large its edits are.
 
 const RADIUS := 64.0
+const TURNS := 41
 ## The middle of a page, and the corner of four, from the middle of a map.
 const PLACES := {"on one page": Vector3(128, 0, 128), "across four": Vector3.ZERO}
 
@@ -64,7 +65,9 @@ func _times(map: CdlodHeightmap) -> Dictionary:
 			paint = func(turn): terrain.paint(place, RADIUS, turn % 3, 0.5),
 		}
 		for brush: String in brushes:
+			var revision := map.get_revision()
 			times["%s, %s" % [brush, where]] = await _median_usec(brushes[brush], terrain)
+			check_equal(map.get_revision(), revision + TURNS, "each turn of %s is an edit" % brush)
 	terrain.free()
 	return times
 
@@ -72,7 +75,7 @@ func _times(map: CdlodHeightmap) -> Dictionary:
 ## Updates count until the edit is drawn, since pages that have to be fetched again come in a later frame.
 func _median_usec(brush: Callable, terrain: CdlodTerrain) -> float:
 	var times: Array[float] = []
-	for turn in 41:
+	for turn in TURNS:
 		await frames()
 		var uploaded: int = terrain.get_stats().uploaded_bytes
 		var usec := best_usec(brush.bind(turn), 1)
@@ -81,4 +84,4 @@ func _median_usec(brush: Callable, terrain: CdlodTerrain) -> float:
 			usec += terrain.get_stats().update_usec
 		times.append(usec)
 	times.sort()
-	return times[20]
+	return times[TURNS >> 1]
