@@ -235,6 +235,18 @@ fn an_edit_to_loaded_ground_shows_in_the_same_frame_for_one_upload() {
 }
 
 #[test]
+fn coarse_pages_that_only_border_an_edit_are_left_to_the_workers() {
+    let mut game = Game::new(generated(UVec2::splat(65_537), even_hills).0, USUAL);
+    game.settle();
+    // Pages of every level meet at the middle of the map.
+    let (before, at) = (game.gpu.uploads, game.map.snapshot().size() / 2 + 64);
+    game.map.set_region(SampleRect::new(at, UVec2::splat(128)), &[1000.0; 128 * 128]).unwrap();
+    game.frame(0);
+    assert_eq!(game.gpu.uploads, before + 1);
+    game.assert_true_to_the_map();
+}
+
+#[test]
 fn paint_and_tint_follow_their_pages_even_where_layers_are_few() {
     for layers in [2048, 40] {
         let mut game = Game::new(whole(UVec2::new(1400, 1300), |_| 0.0), TextureLimits { layers, ..USUAL });
