@@ -69,6 +69,7 @@ func bench_flying() -> void:
 	check(in_flight > 0)
 	var uploaded := _total(scatters, "uploaded_bytes")
 	await frames(30)
+	RenderingServer.viewport_set_active(get_tree().root.get_viewport_rid(), true)
 
 	times.map(func(list): list.sort())
 	var median: float = times[0][FLIGHT_FRAMES / 2]

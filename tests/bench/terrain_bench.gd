@@ -61,9 +61,14 @@ func bench_draw_calls_and_triangles() -> void:
 
 
 func bench_textures() -> void:
+	# The built-in layers' textures take as much on any map, and the budget is only for pages.
+	var smallest := await _add_terrain(2)
+	var fixed: int = smallest.get_stats().texture_bytes
+	smallest.free()
+	report_limit("Textures that every terrain has", fixed / 1024.0 / 1024.0, "MiB")
 	for side: int in [SIDE, TEN_TIMES_SIDE]:
 		var terrain := await _add_terrain(side)
-		var bytes: float = terrain.get_stats().texture_bytes
+		var bytes: float = terrain.get_stats().texture_bytes - fixed
 		# The smaller map is all on the GPU. The larger is paged.
 		check(bytes >= 4.0 * side * side if side == SIDE else bytes > 0.0 and bytes <= 128 << 20)
 		report_limit("%d²: textures, a sample" % side, bytes / side / side, "bytes", 5.5 if side == SIDE else INF)
