@@ -2,6 +2,8 @@
 
 use std::cell::Cell;
 
+use crate::error::attempt;
+
 /// How many callbacks may run inside each other on one thread.
 const MOST_NESTED: u32 = 128;
 
@@ -26,7 +28,5 @@ pub fn nest<T>(call: impl FnOnce() -> T) -> Result<T, String> {
 
 /// Emits the signals of a resource of this class. Its listeners may change it again.
 pub fn announce(class: &str, emit: impl FnOnce()) {
-    if let Err(fault) = nest(emit) {
-        godot::global::godot_error!("{class}: a listener to its changes {fault}");
-    }
+    attempt(class, || Ok(nest(emit).map_err(|fault| format!("a listener to its changes {fault}"))?));
 }

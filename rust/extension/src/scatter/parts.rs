@@ -42,9 +42,7 @@ impl CdlodScatter {
     fn is_loading(&mut self) -> bool {
         let Some(mut terrain) = self.terrain().filter(|_| self.frames.is_some()) else { return false };
         // The terrain may run a generator.
-        let unbound = self.base_mut();
-        let waits_for_ground = terrain.bind_mut().is_loading();
-        drop(unbound);
+        let waits_for_ground = self.unbound(|| terrain.bind_mut().is_loading());
         self.update_drawing();
         waits_for_ground || self.drawing.is_loading()
     }

@@ -205,8 +205,7 @@ impl CdlodTerrain {
 
     /// Drops what may be the last reference to a user's resource, whose script may then call this node.
     pub(super) fn let_go<T>(&mut self, value: T) {
-        let _unbound = self.base_mut();
-        drop(value);
+        self.unbound(|| drop(value));
     }
 
     fn detail(&self) -> Detail {

@@ -101,13 +101,13 @@ impl<T: Texels> Residency<T> {
         let (needed, unneeded): (Vec<_>, Vec<_>) = self.pages.keys().copied().filter(is_stale).partition(is_needed);
         // Where a finer page shows the edit, a worker can see to the coarser ones.
         let shows = |key: &&PageKey| !map.pyramid().children(**key).any(|child| is_stale(&child) && is_needed(&child));
-        let is_quick = |key: &PageKey| self.layout.base_level == 0 || map.is_at_hand(*key);
-        // So it can to those that hold the edit only in their aprons, which grow wider with each level.
+        // It can also see to those that hold the edit only in their aprons, which grow wider with each level.
         let edited = map.bounds_of_change(seen).unwrap_or(map.pyramid().rect());
         let is_reached = |key: &&PageKey| {
             let part = map.pyramid().part_of_level(key.level, edited);
             key.level == 0 || !part.intersection(map.pyramid().corners(**key)).is_empty()
         };
+        let is_quick = |key: &PageKey| self.layout.base_level == 0 || map.is_at_hand(*key);
         let urgent: Vec<_> = needed.iter().filter(shows).filter(is_reached).copied().filter(is_quick).collect();
 
         unneeded.into_iter().for_each(|key| self.evict(key));
