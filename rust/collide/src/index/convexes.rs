@@ -75,7 +75,10 @@ impl<V: Vector> SpatialIndex<V> {
 
     #[inline(always)]
     pub(crate) fn body(&self, object: &Object<V>) -> Body<'_, V> {
-        Body { bounds: object.shape, convex: if object.is_bound { self.convexes.get(object.id.slot()) } else { None } }
+        Body {
+            bounds: object.shape,
+            convex: if object.is_bound { self.convexes.digested(object.id.slot()) } else { None },
+        }
     }
 
     /// Starts to bring the shapes of some lanes of a leaf into the cache, so that their exact tests wait only once.

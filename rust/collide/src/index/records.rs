@@ -3,28 +3,28 @@
 //! They lie side by side in small blocks. A box for each would cost a query one more wait for memory, and one array would
 //! make every ball as large as they are.
 
-use prefetch_index::prefetch_index;
-
-use crate::memory::{CACHE_LINE, entry, heap_bytes};
-use crate::{Convex, Vector};
+use crate::memory::{entry, heap_bytes, prefetch};
+use crate::narrow::{Digest, Digested};
+use crate::{Convex, Shape, Vector};
 
 /// The list of blocks is short enough to stay in the cache.
 const BLOCK: usize = 64;
 
-/// The exact tests read only the start of a shape.
-const TESTED_BYTES: usize = 2 * CACHE_LINE;
+/// They fill one page of memory. The processor remembers where only so many pages are, and finding one is slow.
+#[derive(Clone)]
+#[repr(align(4096))]
+struct Digests<V>([Option<Digest<V>>; BLOCK]);
 
 #[derive(Clone)]
-#[repr(C, align(64))]
-struct Record<V> {
-    /// Gives the record's address in bytes.
-    start: [u8; 0],
-    convex: Option<Convex<V>>,
+struct Block<V> {
+    digests: Box<Digests<V>>,
+    /// One that has no digest is a blank.
+    convexes: Box<[Convex<V>; BLOCK]>,
 }
 
 /// It reaches only as far as there have been any.
 #[derive(Clone)]
-pub struct Records<V>(Vec<Option<Box<[Record<V>; BLOCK]>>>);
+pub struct Records<V>(Vec<Option<Block<V>>>);
 
 impl<V> Default for Records<V> {
     fn default() -> Self {
@@ -39,28 +39,40 @@ impl<V: Vector> Records<V> {
 
     #[inline]
     pub fn get(&self, slot: usize) -> Option<&Convex<V>> {
-        self.record(slot)?.convex.as_ref()
+        self.digested(slot).map(|digested| digested.whole)
     }
 
-    /// Starts to bring a slot's shape into the cache.
+    #[inline(always)]
+    pub fn digested(&self, slot: usize) -> Option<Digested<'_, V>> {
+        let block = self.block_of(slot)?;
+        Some(Digested { digest: block.digests.0[slot % BLOCK].as_ref()?, whole: &block.convexes[slot % BLOCK] })
+    }
+
+    /// Starts to bring a slot's digest into the cache.
     #[inline(always)]
     pub fn prefetch(&self, slot: usize) {
-        if let Some(record) = self.record(slot) {
-            (0..TESTED_BYTES).step_by(CACHE_LINE).for_each(|byte| prefetch_index(&record.start[..], byte));
+        if let Some(block) = self.block_of(slot) {
+            prefetch(&block.digests.0[slot % BLOCK]);
         }
     }
 
     pub fn set(&mut self, slot: usize, convex: Convex<V>) {
-        let blank = || Box::new([const { Record { start: [], convex: None } }; BLOCK]);
-        entry(&mut self.0, slot / BLOCK, || None).get_or_insert_with(blank)[slot % BLOCK].convex = Some(convex);
+        let block = entry(&mut self.0, slot / BLOCK, || None).get_or_insert_with(|| Block {
+            digests: Box::new(Digests([None; BLOCK])),
+            convexes: Box::new(std::array::from_fn(|_| blank())),
+        });
+        block.digests.0[slot % BLOCK] = Some(Digest::of(&convex));
+        block.convexes[slot % BLOCK] = convex;
     }
 
     #[inline]
     pub fn remove(&mut self, slot: usize) {
-        if let Some(place) = self.0.get_mut(slot / BLOCK) {
-            place.take_if(|block| {
-                block[slot % BLOCK].convex.take().is_some() && block.iter().all(|record| record.convex.is_none())
-            });
+        if let Some(place) = self.0.get_mut(slot / BLOCK)
+            && let Some(block) = place
+            && block.digests.0[slot % BLOCK].take().is_some()
+        {
+            block.convexes[slot % BLOCK] = blank();
+            place.take_if(|block| block.digests.0.iter().all(Option::is_none));
         }
     }
 
@@ -69,12 +81,16 @@ impl<V: Vector> Records<V> {
     }
 
     pub fn heap_bytes(&self) -> usize {
-        let blocks = self.0.iter().flatten().count() * size_of::<[Record<V>; BLOCK]>();
+        let blocks = self.0.iter().flatten().count() * (size_of::<Digests<V>>() + size_of::<[Convex<V>; BLOCK]>());
         heap_bytes(&self.0) + blocks + self.iter().map(|(_, convex)| convex.form.heap_bytes()).sum::<usize>()
     }
 
     #[inline(always)]
-    fn record(&self, slot: usize) -> Option<&Record<V>> {
-        Some(&self.0.get(slot / BLOCK)?.as_ref()?[slot % BLOCK])
+    fn block_of(&self, slot: usize) -> Option<&Block<V>> {
+        self.0.get(slot / BLOCK)?.as_ref()
     }
+}
+
+fn blank<V: Vector>() -> Convex<V> {
+    Convex::of_shape(Shape { corner: V::ORIGIN, size: V::ORIGIN, radius: 0.0 })
 }

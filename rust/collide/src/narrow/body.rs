@@ -4,14 +4,14 @@ use glam::DVec3;
 
 use super::core::Core;
 use super::proxy::Proxy;
-use super::{Clearance, Convex, RoundedBox, Shape, skin};
+use super::{Clearance, Convex, Digest, Digested, RoundedBox, Shape, skin};
 use crate::Vector;
 
 #[derive(Clone, Copy)]
 pub struct Body<'a, V> {
     /// The object itself, or else a shape that holds it.
     pub bounds: Shape<V>,
-    pub convex: Option<&'a Convex<V>>,
+    pub convex: Option<Digested<'a, V>>,
 }
 
 impl<V: Vector> Shape<V> {
@@ -24,20 +24,23 @@ impl<V: Vector> Shape<V> {
 impl<V: Vector> Convex<V> {
     #[inline(always)]
     pub(crate) fn body(&self) -> Body<'_, V> {
-        Body { bounds: self.bounds, convex: self.bounds.is_box().then_some(self) }
+        Body {
+            bounds: self.bounds,
+            convex: self.bounds.is_box().then_some(Digested { whole: self, digest: &Digest::Other }),
+        }
     }
 }
 
 impl<'a, V: Vector> Body<'a, V> {
     #[inline]
     pub fn center(&self) -> V {
-        self.convex.map_or_else(|| self.bounds.center(), Convex::center)
+        self.convex.map_or_else(|| self.bounds.center(), |convex| convex.whole.center())
     }
 
     #[inline(always)]
     pub fn proxy(&self) -> Proxy<'a> {
         if let Some(convex) = self.convex {
-            return Proxy { radius: self.bounds.radius.into(), ..convex.proxy() };
+            return convex.proxy(self.bounds.radius);
         }
         let (min, max) = self.bounds.core();
         let core = if min == max { Core::Point } else { Core::Box(DVec3::AXES.map(|axis| axis * (max - min) * 0.5)) };
@@ -55,7 +58,7 @@ impl<'a, V: Vector> Body<'a, V> {
     /// Whether it is plainly farther from a point than `distance`. Much of the box round a turned wall is.
     #[inline]
     pub fn is_far_from(&self, point: DVec3, distance: f64) -> bool {
-        self.convex.map(Convex::proxy).is_some_and(|proxy| {
+        self.convex.map(|convex| convex.proxy(self.bounds.radius)).is_some_and(|proxy| {
             let reach = distance + proxy.radius + skin(distance + proxy.radius + proxy.core.reach(), point);
             proxy.core.is_quickly_within(point - proxy.origin, reach) == Some(false)
         })
@@ -66,7 +69,7 @@ impl<'a, V: Vector> Body<'a, V> {
     pub fn distance_to(&self, point: DVec3) -> f64 {
         match self.convex {
             None => self.bounds.distance_to(point),
-            Some(convex) => convex.proxy().distance_to(point),
+            Some(convex) => convex.proxy(self.bounds.radius).distance_to(point),
         }
     }
 
@@ -75,7 +78,7 @@ impl<'a, V: Vector> Body<'a, V> {
     pub fn clearance(&self, point: DVec3, wish: impl FnOnce() -> DVec3) -> Clearance {
         let outside = match self.convex {
             None => RoundedBox::of(&self.bounds).clearance_of(point, 0.0),
-            Some(convex) => convex.proxy().clearance_of(&Proxy::ball(point, 0.0, V::AXES)),
+            Some(convex) => convex.proxy(self.bounds.radius).clearance_of(&Proxy::ball(point, 0.0, V::AXES)),
         };
         outside.unwrap_or_else(|| self.proxy().way_out(point, wish()))
     }

@@ -48,7 +48,6 @@ impl Form {
 
 /// All that makes up a [`Convex`] besides its form.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[repr(C)]
 pub struct Placement<V> {
     pub basis: Mat3,
     pub origin: V,
@@ -65,9 +64,7 @@ pub struct Placement<V> {
 /// It has a transform, an [`Affine2`](glam::Affine2) or an [`Affine3A`](glam::Affine3A), which may turn, mirror, scale
 /// and shear it. The scale of a shape with a radius must be the same on every axis.
 #[derive(Clone, Debug, PartialEq)]
-#[repr(C)]
 pub struct Convex<V> {
-    // What the exact tests read comes first, in two cache lines.
     pub(crate) form: Form,
     pub(crate) placement: Placement<V>,
     /// A box round the points, with the scaled radius.
@@ -181,7 +178,7 @@ impl<V: Vector> Convex<V> {
         let basis = self.placement.basis.as_dmat3();
         let core = match &self.form {
             Form::Segment(ends) => Core::Segment(ends.map(|end| basis * end)),
-            Form::Box(half) => Core::Box([basis.x_axis * half.x, basis.y_axis * half.y, basis.z_axis * half.z]),
+            Form::Box(half) => Core::of_box(basis, *half),
             Form::Hull(hull) => Core::Hull(hull, basis),
         };
         Proxy { origin: self.placement.origin.widen(), core, radius: self.bounds.radius.into(), axes: V::AXES }

@@ -17,6 +17,11 @@ pub enum Core<'a> {
 }
 
 impl Core<'_> {
+    #[inline(always)]
+    pub fn of_box(basis: DMat3, half: DVec3) -> Self {
+        Self::Box([basis.x_axis * half.x, basis.y_axis * half.y, basis.z_axis * half.z])
+    }
+
     /// The point that is farthest in a direction.
     #[inline(always)]
     pub fn support(&self, direction: DVec3) -> DVec3 {

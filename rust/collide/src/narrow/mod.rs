@@ -6,6 +6,7 @@
 mod body;
 mod convex;
 mod core;
+mod digest;
 mod gjk;
 mod hull;
 mod line;
@@ -18,6 +19,7 @@ use glam::DVec3;
 
 pub use body::Body;
 pub use convex::{Convex, Form, Placement};
+pub use digest::{Digest, Digested};
 pub use hull::MAX_POINTS;
 pub use line::Line;
 pub use passage::{Passage, PlainPassage, ProxyPassage};

@@ -4,11 +4,11 @@
 //! sorted. An object is yielded when its exact distance is below every bound in the queue. A pile waits among the
 //! objects, under the least distance and id that it could hold.
 
-use fearless_simd::prelude::*;
-use fearless_simd::{f32x16, mask32x16, u32x16};
+use fearless_simd::{Simd, f32x16, mask32x16};
 use smallvec::SmallVec;
 
 use super::heap::Heap;
+use super::keys::{Key, Keys, StoredKeys};
 use crate::bvh::{Node, Pile, Place};
 use crate::lanes::{Entries, WIDTH};
 use crate::narrow::Body;
@@ -17,11 +17,6 @@ use crate::{Id, SpatialIndex, Vector};
 
 /// Opened nodes that are kept without allocating.
 const INLINE_NODES: usize = 48;
-
-/// The least bound. Keys must be normal numbers, or a processor that flushes tiny ones would lose their lanes.
-const FLOOR: f32 = f32::MIN_POSITIVE;
-
-const LANE_MASK: u32 = WIDTH as u32 - 1;
 
 /// How far things are, for one query.
 pub trait Metric<V: Vector> {
@@ -53,9 +48,8 @@ impl<V: Vector, M: Metric<V>> Metric<V> for &M {
     }
 }
 
-/// An opened node. A key is a lower bound with the entry's lane in its last bits, or infinite for no entry.
 struct Opened {
-    keys: [f32; WIDTH],
+    keys: StoredKeys,
     node: Node,
 }
 
@@ -65,37 +59,19 @@ struct Queued(u64);
 
 impl Queued {
     #[inline]
-    fn new(key: f32, position: usize) -> Self {
-        Self(u64::from(key.to_bits()) << 32 | position as u64)
+    fn new(key: Key, position: usize) -> Self {
+        Self((key.0 as u64) << 32 | position as u64)
     }
 
     #[inline]
-    fn key(self) -> f32 {
-        f32::from_bits((self.0 >> 32) as u32)
+    fn key(self) -> Key {
+        Key((self.0 >> 32) as i32)
     }
 
     #[inline]
     fn position(self) -> usize {
         self.0 as u32 as usize
     }
-}
-
-/// At most the distance to the entry of a key.
-#[inline]
-fn bound(key: f32) -> f64 {
-    f64::from(f32::from_bits(key.to_bits() & !LANE_MASK)) - f64::from(FLOOR)
-}
-
-/// At least the greatest key whose [`bound`] is within a distance, and finite.
-#[inline]
-pub fn last_key_within(distance: f64) -> f32 {
-    let above = ((distance + 2.0 * f64::from(FLOOR)) as f32).next_up().min(f32::MAX);
-    f32::from_bits(above.to_bits() | LANE_MASK)
-}
-
-#[inline]
-pub fn lane_of(key: f32) -> usize {
-    (key.to_bits() & LANE_MASK) as usize
 }
 
 /// An object, or else a pile.
@@ -158,13 +134,13 @@ impl<'a, V: Vector, M: Metric<V>> BestFirst<'a, V, M> {
             }
             let queued = self.queue.peek();
             if let Some(found) = self.found.peek()
-                && queued.is_none_or(|queued| bound(queued.key()) > found.distance)
+                && queued.is_none_or(|queued| queued.key().bound() > found.distance)
             {
                 self.found.remove_least();
                 if !found.is_pile {
                     return Some(found);
                 }
-                next = Some((self.child(found.place), Some(found.distance as f32 + 2.0 * FLOOR)));
+                next = Some((self.child(found.place), Some(Key::last_within(found.distance))));
                 continue;
             }
             let queued = queued?;
@@ -182,13 +158,13 @@ impl<'a, V: Vector, M: Metric<V>> BestFirst<'a, V, M> {
 
     /// If an entry is an object or a pile, puts it among those that are found, and says so.
     #[inline(always)]
-    fn measure(&mut self, node: Node, lane: usize, key: f32) -> bool {
+    fn measure(&mut self, node: Node, lane: usize, key: Key) -> bool {
         let place = Place::new(node.number(), lane);
         let (id, distance) = if node.is_leaf() {
             let object = self.index.tree.object(place);
             (object.id, self.metric.distance(object.id, &self.index.body(&object)))
         } else if let Some(pile) = self.index.tree.pile(place) {
-            (pile.least_id, self.metric.pile_bound(pile).map(|distance| distance.max(bound(key))))
+            (pile.least_id, self.metric.pile_bound(pile).map(|distance| distance.max(key.bound())))
         } else {
             return false;
         };
@@ -200,10 +176,10 @@ impl<'a, V: Vector, M: Metric<V>> BestFirst<'a, V, M> {
 
     /// Spares the queue the entries of a pile that it would give straight back.
     #[inline(never)]
-    fn measure_up_to(&mut self, node: Node, mut keys: [f32; WIDTH], needed: f32) -> [f32; WIDTH] {
+    fn measure_up_to(&mut self, node: Node, mut keys: StoredKeys, needed: Key) -> StoredKeys {
         for (lane, key) in keys.iter_mut().enumerate() {
-            if *key <= needed.min(f32::MAX) && self.measure(node, lane, *key) {
-                *key = f32::INFINITY;
+            if Key(*key) <= needed && self.measure(node, lane, Key(*key)) {
+                *key = Key::NONE.0;
             }
         }
         keys
@@ -213,29 +189,29 @@ impl<'a, V: Vector, M: Metric<V>> BestFirst<'a, V, M> {
     #[inline(always)]
     fn take<S: Simd>(&mut self, simd: S, head: Queued) -> (Node, usize) {
         let opened = &self.opened[head.position()];
-        let next_key = least_key_above(f32x16::load_array_ref(simd, &opened.keys), head.key());
-        if next_key < f32::INFINITY {
+        let next_key = Keys::load(simd, &opened.keys).least_above(head.key());
+        if next_key != Key::NONE {
             self.queue.replace_least(Queued::new(next_key, head.position()));
         } else {
             self.queue.remove_least();
             self.spent.push(head.position() as u32);
         }
-        (opened.node, lane_of(head.key()))
+        (opened.node, head.key().lane())
     }
 
     #[inline(always)]
-    fn open<S: Simd>(&mut self, simd: S, node: Node, needed: Option<f32>) {
+    fn open<S: Simd>(&mut self, simd: S, node: Node, needed: Option<Key>) {
         self.visits += 1;
         let mut keys = match node.is_leaf() {
-            true => keys_of(simd, &self.metric, &self.index.tree.leaf(node.number()).entries(simd), self.mask),
-            false => keys_of(simd, &self.metric, &self.index.tree.branch(node.number()).entries(simd), self.mask),
+            true => Keys::of(simd, &self.metric, &self.index.tree.leaf(node.number()).entries(simd), self.mask),
+            false => Keys::of(simd, &self.metric, &self.index.tree.branch(node.number()).entries(simd), self.mask),
         };
         if let Some(needed) = needed {
-            keys = f32x16::load_array(simd, self.measure_up_to(node, keys.to_array(), needed));
+            keys = Keys::load(simd, &self.measure_up_to(node, keys.stored(), needed));
         }
-        let key = keys.reduce_min();
-        if key < f32::INFINITY {
-            let opened = Opened { keys: keys.to_array(), node };
+        let key = keys.least();
+        if key != Key::NONE {
+            let opened = Opened { keys: keys.stored(), node };
             let position = self.spent.pop().map_or(self.opened.len(), |position| position as usize);
             match self.opened.get_mut(position) {
                 Some(spent) => *spent = opened,
@@ -244,17 +220,4 @@ impl<'a, V: Vector, M: Metric<V>> BestFirst<'a, V, M> {
             self.queue.push(Queued::new(key, position));
         }
     }
-}
-
-#[inline(always)]
-pub fn keys_of<V: Vector, S: Simd>(simd: S, metric: &impl Metric<V>, entries: &Entries<V, S>, mask: u32) -> f32x16<S> {
-    let (bounds, in_range) = metric.lower_bounds(simd, entries);
-    let bounds = bounds.max(FLOOR).min(f32::MAX);
-    let tagged = f32x16::from_bits(bounds.to_bits() & !LANE_MASK | u32x16::from_fn(simd, |lane| lane as u32));
-    (in_range & entries.on_layers(mask)).select(tagged, f32x16::splat(simd, f32::INFINITY))
-}
-
-#[inline(always)]
-pub fn least_key_above<S: Simd>(keys: f32x16<S>, taken: f32) -> f32 {
-    keys.simd_gt(taken).select(keys, f32x16::splat(keys.simd, f32::INFINITY)).reduce_min()
 }

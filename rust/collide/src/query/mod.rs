@@ -8,6 +8,7 @@ mod course;
 mod cursor;
 mod first;
 mod heap;
+mod keys;
 mod limit;
 mod nearest;
 mod overlap;

@@ -8,10 +8,27 @@ use glam::DVec3;
 
 use super::best_first::{BestFirst, Metric};
 use super::corridor::Corridor;
+use super::first::FEW;
 use crate::bvh::Pile;
 use crate::lanes::Entries;
 use crate::narrow::{Body, PlainPassage, Proxy, ProxyPassage, RoundedBox};
 use crate::{Id, Ray, RayHit, SpatialIndex, Vector};
+
+impl<V: Vector> SpatialIndex<V> {
+    /// Adds the first `count` of [`ray_hits`](Self::ray_hits) to a list. For a few, it is quicker than taking them.
+    #[doc(hidden)]
+    pub fn first_hits(&self, ray: Ray<V>, mask: u32, count: usize, hits: &mut Vec<RayHit<V>>) {
+        if count == 1 {
+            hits.extend(ray.first_hit(self, mask));
+        } else if (2..=FEW).contains(&count)
+            && let Some(few) = self.first_few(&Caster::new(ray), mask, count)
+        {
+            hits.extend(few.iter().filter_map(|found| ray.hit(found.id, &found.body(self))));
+        } else {
+            hits.extend(self.ray_hits(ray, mask).take(count));
+        }
+    }
+}
 
 impl<V: Vector> Ray<V> {
     #[inline]

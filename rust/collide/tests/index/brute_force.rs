@@ -4,7 +4,7 @@ use fastrand::Rng;
 use glam::{DVec3, Vec2, Vec3};
 use quadland_collide::{Id, Ray, Shape, SpatialIndex, Vector, Vicinity};
 
-use crate::model::{Model, Spread, least, signed_distance, touch, vector, whole};
+use crate::model::{Model, Spread, assert_first_hits_lead, least, signed_distance, touch, vector, whole};
 
 /// How near to a graze or to a ray's end the searches below cannot decide.
 const DOUBT: f64 = 1e-7;
@@ -121,7 +121,7 @@ impl<V: Vector> Trial<V> {
         let ray = ray.with_max_distance(length).unwrap().with_radius(radius).unwrap().with_hit_from_inside(from_inside);
 
         let hits: Vec<_> = self.index.ray_hits(ray, mask).collect();
-        assert_eq!(self.index.raycast(ray, mask), hits.first().copied());
+        assert_first_hits_lead(&self.index, ray, mask, &hits);
         assert!(hits.is_sorted_by(|a, b| (a.distance, a.id) < (b.distance, b.id)));
         assert!(hits.iter().all(|hit| self.model[&hit.id].1 & mask != 0));
         self.ray_hits += hits.len();

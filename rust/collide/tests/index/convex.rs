@@ -6,6 +6,7 @@ use fastrand::Rng;
 use glam::{Affine2, DVec3, Vec2, Vec3, vec2};
 use quadland_collide::{Cone, Convex, Cursor, Error, Id, Planes, Ray, RayHit, Shape, SpatialIndex, Vector, Vicinity};
 
+use crate::model::assert_first_hits_lead;
 use crate::oracle::{Cloud, Form, World};
 
 /// Shapes with no more gap than this must touch, and those with more than `APART` must not.
@@ -117,7 +118,8 @@ impl<V: Vector> Trial<V> {
         let hits: Vec<_> = self.index.ray_hits(ray, 1).collect();
         let inner: Vec<_> = self.index.ray_hits(ray.with_hit_from_inside(true), 1).collect();
         assert!(hits.is_sorted_by_key(|hit| (hit.distance, hit.id)));
-        assert_eq!(self.index.raycast(ray, 1), hits.first().copied());
+        assert_first_hits_lead(&self.index, ray, 1, &hits);
+        assert_first_hits_lead(&self.index, ray.with_hit_from_inside(true), 1, &inner);
         for (id, cloud) in self.clouds.clone() {
             let hit = hits.iter().find(|hit| hit.id == id);
             if !self.starts_at(&mover, &cloud) {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use fastrand::Rng;
 use glam::DVec3;
-use quadland_collide::{Id, Shape, Vector};
+use quadland_collide::{Id, Ray, RayHit, Shape, SpatialIndex, Vector};
 
 pub type Model<V> = BTreeMap<Id, (Shape<V>, u32)>;
 
@@ -91,4 +91,14 @@ pub fn least(function: impl Fn(f64) -> f64, mut low: f64, mut high: f64) -> f64 
         if function(low + third) < function(high - third) { high -= third } else { low += third }
     }
     function(low)
+}
+
+/// The quick ways to a ray's first hits give the start of all its hits.
+pub fn assert_first_hits_lead<V: Vector>(index: &SpatialIndex<V>, ray: Ray<V>, mask: u32, all: &[RayHit<V>]) {
+    assert_eq!(index.raycast(ray, mask), all.first().copied());
+    for count in [0, 1, 2, 3, 5, 16, 17, usize::MAX] {
+        let mut first = Vec::new();
+        index.first_hits(ray, mask, count, &mut first);
+        assert_eq!(first, all[..count.min(all.len())], "the first {count} of {ray:?}");
+    }
 }

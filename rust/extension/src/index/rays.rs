@@ -41,11 +41,17 @@ impl Volley<'_> {
     fn cast<V: Space>(&self, index: &SpatialIndex<V>, from: &[V], to: &[V]) -> Checked<Hits<V>> {
         check_lengths(("from", from.len()), ("to", to.len()))?;
         Shape::ball(V::ORIGIN, self.radius)?;
-        let mut hits = Hits::new(MAX_HITS.max(from.len()));
+        let (mut hits, mut found) = (Hits::new(MAX_HITS.max(from.len())), Vec::new());
+        let wanted = self.hits_each.saturating_add(usize::from(!self.shooters.is_empty()));
         for (number, (&from, &to)) in from.iter().zip(to).enumerate() {
             let segment = Ray::segment(from, to).map_err(at_item(number))?.with_radius(self.radius)?;
-            let mut found = index.ray_hits(segment.with_hit_from_inside(self.hit_from_inside), low_bits(self.mask));
-            let others = found.by_ref().filter(|hit| self.shooters.get(number) != Some(&hit.id));
+            index.first_hits(
+                segment.with_hit_from_inside(self.hit_from_inside),
+                low_bits(self.mask),
+                wanted,
+                &mut found,
+            );
+            let others = found.drain(..).filter(|hit| self.shooters.get(number) != Some(&hit.id));
             hits.extend(number, others.take(self.hits_each))?;
         }
         Ok(hits)
