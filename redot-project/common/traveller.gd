@@ -9,7 +9,6 @@ const KEYS: String = "L: land or take off   WASD, Q, E: move   Right drag: look 
 
 const WALKING_SPEED := 6.0
 const JUMP_SPEED := 6.0
-const GRAVITY := 18.0
 ## In the air, a second's travel is the height above the ground times this, and the least speed on top.
 const SPEED_PER_HEIGHT := 0.4
 const LEAST_SPEED := 15.0
@@ -50,13 +49,8 @@ func _process(delta: float) -> void:
 
 
 func _physics_process(delta: float) -> void:
-	if mode != Mode.WALKING:
-		return
-	var heading := basis * Keyboard.heading()
-	velocity = heading * WALKING_SPEED + Vector3.UP * (velocity.y - GRAVITY * delta)
-	if is_on_floor() and Input.is_physical_key_pressed(KEY_SPACE):
-		velocity.y = JUMP_SPEED
-	move_and_slide()
+	if mode == Mode.WALKING:
+		Keyboard.walk(self, WALKING_SPEED, JUMP_SPEED, delta)
 
 
 func _unhandled_input(event: InputEvent) -> void:

@@ -5,18 +5,13 @@ const Keyboard := preload("res://common/keyboard.gd")
 
 const SPEED := 8.0
 const JUMP_SPEED := 7.0
-const GRAVITY := 18.0
 const TURN_PER_PIXEL := 0.005
 
 @onready var _head: Node3D = $Head
 
 
 func _physics_process(delta: float) -> void:
-	var heading := basis * Keyboard.heading()
-	velocity = heading * SPEED + Vector3.UP * (velocity.y - GRAVITY * delta)
-	if is_on_floor() and Input.is_physical_key_pressed(KEY_SPACE):
-		velocity.y = JUMP_SPEED
-	move_and_slide()
+	Keyboard.walk(self, SPEED, JUMP_SPEED, delta)
 
 
 func _unhandled_input(event: InputEvent) -> void:
