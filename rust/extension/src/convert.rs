@@ -1,8 +1,10 @@
 //! Conversions to and from the engine's types: glam's, which gdext keeps private, and packed arrays.
 
 use glam::{Affine2, Affine3A, IVec2, Vec2, Vec3};
-use godot::builtin::{Aabb, PackedArray, Transform2D, Transform3D, Vector2, Vector2i, Vector3};
+use godot::builtin::{Aabb, PackedArray, Transform2D, Transform3D, VarArray, Variant, Vector2, Vector2i, Vector3};
+use godot::classes::mesh::ArrayType;
 use godot::meta::PackedElement;
+use godot::obj::IndexEnum;
 
 /// A packed array that is sized once and filled in place. Growing one calls the engine for every few items.
 // Left to itself the compiler keeps it apart, and `gen_lines` takes three times as long.
@@ -18,6 +20,16 @@ pub fn packed<T: PackedElement>(len: usize, fill: impl FnOnce(&mut [T])) -> Pack
 #[inline(always)]
 pub fn packed_from<T: PackedElement>(len: usize, items: impl Iterator<Item = T>) -> PackedArray<T> {
     packed(len, |slots| slots.iter_mut().zip(items).for_each(|(slot, item)| *slot = item))
+}
+
+/// What `ArrayMesh.add_surface_from_arrays` takes: each of these in its slot, and null in the others.
+pub fn mesh_arrays<const N: usize>(slots: [(ArrayType, Variant); N]) -> VarArray {
+    let mut arrays = VarArray::new();
+    arrays.resize(ArrayType::ENUMERATOR_COUNT, &Variant::nil());
+    for (slot, array) in slots {
+        arrays.set(slot.to_index(), &array);
+    }
+    arrays
 }
 
 /// The box between its least and its greatest corner.

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 use std::sync::Mutex;
 
 use godot::prelude::*;
-use quadland_terrain::lock;
+
+use crate::locks::lock;
 
 static EDITED: Mutex<BTreeSet<InstanceId>> = Mutex::new(BTreeSet::new());
 

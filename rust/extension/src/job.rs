@@ -5,9 +5,10 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use godot::global::Error;
 use godot::prelude::*;
-use quadland_terrain::{Executor, Progress, lock};
+use quadland_terrain::{Executor, Progress};
 
 use crate::ffi::SendReference;
+use crate::locks::lock;
 
 /// The jobs that have not emitted `finished`. A script that only awaits the signal holds no reference of its own.
 static UNANNOUNCED: Mutex<Vec<SendReference>> = Mutex::new(Vec::new());

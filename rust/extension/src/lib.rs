@@ -17,6 +17,7 @@ mod terrain;
 mod tree;
 
 use godot::init::InitStage;
+use quadland_terrain::locks;
 
 /// Runs as the engine reaches each stage of its start, once that stage's classes are registered.
 fn start(stage: InitStage) {

@@ -2,11 +2,13 @@
 
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use quadland_cdlod::internal::STACK_BYTES;
+
+use crate::locks::lock;
 
 type Task = Box<dyn FnOnce() + Send>;
 
@@ -116,9 +118,4 @@ impl Shared {
 fn start_thread(body: impl FnOnce() + Send + 'static) -> JoinHandle<()> {
     let builder = thread::Builder::new().name("quadland".into()).stack_size(STACK_BYTES);
     builder.spawn(body).expect("the system allows one more thread")
-}
-
-/// Locks a mutex whose contents are sound even after a panic.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -7,23 +7,26 @@
 
 pub mod collision;
 pub mod draw;
+mod easing;
 pub mod edit;
 mod error;
 mod export;
 mod jobs;
 mod lattice;
 pub mod layers;
+pub mod locks;
 mod placement;
 mod progress;
 mod pyramid;
 pub mod qland;
 pub mod scatter;
 pub mod source;
+mod split_mix;
 mod store;
-pub mod stroke;
+pub mod tools;
 
 pub use error::Error;
-pub use jobs::{Executor, lock};
+pub use jobs::Executor;
 pub use lattice::Lattice;
 pub use placement::Placement;
 pub use progress::Progress;

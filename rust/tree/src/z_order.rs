@@ -31,6 +31,28 @@ impl<const D: usize> ZCell<D> {
         (0..Self::count_at(depth)).map(move |code| Self { code, depth })
     }
 
+    /// How many whole lines of a level's grid run along one axis. `depth` must be within the limit.
+    pub fn line_count_at(depth: u8) -> u64 {
+        ((1_u64 << depth) + 1).pow(D as u32 - 1)
+    }
+
+    /// The two ends of each whole line of a level's grid that runs along the first of `axes`. Of the others, the first
+    /// counts fastest. `depth` must be within the limit.
+    pub fn lines(root: Bounds<D>, depth: u8, axes: [usize; D]) -> impl Iterator<Item = [[f32; D]; 2]> {
+        let cells = 1_u64 << depth;
+        let end = move |line: u64, along: u64| {
+            let mut steps = [along; D];
+            for (place, &axis) in (0..).zip(&axes[1..]) {
+                steps[axis] = line / (cells + 1).pow(place) % (cells + 1);
+            }
+            array::from_fn(|axis| {
+                let from_center = 2.0 * steps[axis] as f64 / cells as f64 - 1.0;
+                (f64::from(root.center[axis]) + from_center * f64::from(root.span)) as f32
+            })
+        };
+        (0..Self::line_count_at(depth)).map(move |line| [end(line, 0), end(line, cells)])
+    }
+
     /// The cell of a level that holds the point, or `None` outside the root. A point on an inner border belongs to the
     /// upper cell. `depth` must be within the limit.
     pub fn at(root: &Bounds<D>, point: [f32; D], depth: u8) -> Option<Self> {

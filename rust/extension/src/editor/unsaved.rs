@@ -6,13 +6,14 @@ use std::sync::Mutex;
 use godot::classes::resource_loader::CacheMode;
 use godot::classes::{EditorInterface, FileAccess, ResourceLoader};
 use godot::prelude::*;
-use quadland_terrain::{Snapshot, lock};
+use quadland_terrain::Snapshot;
 
 use super::history::{self, Change};
 use super::scene;
 use crate::error::{Checked, attempt};
 use crate::heightmap::writing::save_compressed;
 use crate::heightmap::{CdlodHeightmap, paged};
+use crate::locks::lock;
 use crate::terrain::CdlodTerrain;
 use crate::terrain::registry::resource_of;
 

@@ -4,13 +4,14 @@ use glam::UVec2;
 use godot::prelude::*;
 use quadland_cdlod::HeightRange;
 use quadland_terrain::source::Generator;
-use quadland_terrain::{Lattice, Snapshot, lock};
+use quadland_terrain::{Lattice, Snapshot};
 
 use super::CdlodHeightmap;
 use super::recipe::{Made, Recipe, fault_log};
 use crate::convert::ToEngine;
 use crate::error::Checked;
 use crate::ffi::SharedCallable;
+use crate::locks::lock;
 
 const NOT_SAVED: &str = "the map's generator was a Callable, which cannot be saved, so only its edits are left";
 

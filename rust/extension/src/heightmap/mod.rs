@@ -25,7 +25,7 @@ pub use loader::{add_loader, remove_loader};
 pub use picture::format_of;
 use quadland_cdlod::SampleRect;
 use quadland_terrain::source::View;
-use quadland_terrain::{Map, Snapshot, Version, lock};
+use quadland_terrain::{Map, Snapshot, Version};
 use recipe::{Made, Recipe};
 use storage::Decoded;
 
@@ -34,6 +34,7 @@ use crate::convert::{ToEngine, ToGlam};
 use crate::error::{Checked, attempt, require};
 use crate::ffi::{accessor_names, by_name};
 use crate::job::CdlodJob;
+use crate::locks::lock;
 
 /// The greatest budget, in MiB: a tebibyte.
 const MOST_BUDGET: i64 = 1 << 20;
@@ -283,6 +284,10 @@ impl CdlodHeightmap {
             }
             this.emit_changed();
         });
+    }
+
+    pub fn of_ground(ground: Snapshot) -> Gd<Self> {
+        Self::create(ground.into())
     }
 
     fn create(made: Made) -> Gd<Self> {

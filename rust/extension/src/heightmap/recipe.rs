@@ -1,11 +1,12 @@
 //! What a map is made from. A map that is not all in memory is saved as this and its edits.
 
 use godot::prelude::*;
+use quadland_terrain::Snapshot;
 use quadland_terrain::source::{FaultLog, View};
-use quadland_terrain::{Snapshot, lock};
 
 use super::CdlodHeightmap;
 use crate::error::Checked;
+use crate::locks::lock;
 
 const READS_OF_A_SAVE: u32 = 2;
 

@@ -12,11 +12,11 @@ use godot::meta::conv::ByValue;
 use godot::meta::shape::GodotShape;
 use godot::prelude::*;
 use quadland_collide::{Cursor, Id, Resumable, Vector};
-use quadland_terrain::lock;
 
 use super::state::{Shared, State};
 use crate::ffi::Attachment;
 use crate::hits::{RayHit2D, RayHit3D};
+use crate::locks::lock;
 
 /// Gives one loop its next item.
 type Steps = Box<dyn FnMut() -> Option<Variant> + Send>;

@@ -1,7 +1,7 @@
 //! What an index, its iterators and their threads share.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
+use std::sync::{Arc, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use glam::Vec3;
 use godot::prelude::*;
@@ -10,6 +10,7 @@ use quadland_collide::{Error, Groups, Id, Region, SpatialIndex, Vector};
 use super::leader::Leader;
 use super::space::{low_bits, pack_ids};
 use crate::ffi::AnyThread;
+use crate::locks;
 
 /// The state behind its lock. Dropping a script's data can run a script, which may call the index. So the methods
 /// that let go of data hand it back, and the caller drops it once the lock is released.
@@ -25,11 +26,11 @@ impl<V: Vector> Default for Shared<V> {
 
 impl<V: Vector> Shared<V> {
     pub fn read(&self) -> RwLockReadGuard<'_, State<V>> {
-        self.0.read().unwrap_or_else(PoisonError::into_inner)
+        locks::read(&self.0)
     }
 
     pub fn write(&self) -> RwLockWriteGuard<'_, State<V>> {
-        self.0.write().unwrap_or_else(PoisonError::into_inner)
+        locks::write(&self.0)
     }
 }
 

@@ -8,11 +8,11 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use godot::classes::{RenderingServer, ShaderMaterial, Texture};
 use godot::prelude::*;
-use quadland_terrain::lock;
 
 use super::CdlodTerrain;
 use super::drawing::Drawing;
 use crate::error::attempt;
+use crate::locks::lock;
 
 /// All that `ground.gdshaderinc` reads.
 const UNIFORMS: [&str; 12] = [

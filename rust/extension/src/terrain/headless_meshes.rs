@@ -10,10 +10,10 @@ use std::sync::{Mutex, Once};
 use godot::classes::{ArrayMesh, Engine, RenderingServer};
 use godot::init::is_main_thread;
 use godot::prelude::*;
-use quadland_terrain::lock;
 
 use crate::display::is_headless;
 use crate::ffi::{SendReference, by_name};
+use crate::locks::lock;
 
 /// How many meshes the list has room for at the start of a frame, at least. Twice as many take 6 MB.
 const SPARE_ROOM: usize = 1 << 15;

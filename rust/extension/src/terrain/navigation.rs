@@ -7,13 +7,14 @@ use std::sync::Mutex;
 use glam::{Vec3, Vec3Swizzles};
 use godot::classes::{Engine, Geometry2D};
 use godot::prelude::*;
-use quadland_terrain::{Ground, lock};
+use quadland_terrain::Ground;
 
 use super::CdlodTerrain;
 use super::registry::PlacedMap;
 use crate::convert::{ToEngine, ToGlam, aabb};
 use crate::error::{Checked, attempt, require};
 use crate::ffi::by_name;
+use crate::locks::lock;
 
 /// The most cells in one bake: 2,048 x 2,048, whose triangles take 400 MB in the engine.
 const MOST_CELLS: usize = 1 << 22;

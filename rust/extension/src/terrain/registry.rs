@@ -4,19 +4,20 @@
 //! So each terrain publishes what queries need under its instance id. That is also quicker than binding.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, PoisonError, RwLock};
+use std::sync::{Arc, Mutex, RwLock};
 
 use glam::{Affine3A, IVec2};
 use godot::prelude::*;
 use quadland_cdlod::Surface;
 use quadland_terrain::draw::{Detail, Lens};
 use quadland_terrain::layers::Rules;
-use quadland_terrain::{Map, Placement, Snapshot, lock};
+use quadland_terrain::{Map, Placement, Snapshot};
 
 use super::CdlodTerrain;
 use super::nodes::global_transform;
 use crate::convert::ToGlam;
 use crate::heightmap::CdlodHeightmap;
+use crate::locks::{self, lock};
 
 pub const NO_MAP: &str = "heightmap is null; assign a CdlodHeightmap first";
 
@@ -46,7 +47,7 @@ pub struct Entry {
 impl Entry {
     pub fn publish(&mut self, id: InstanceId, published: Option<Published>) {
         self.id = Some(id);
-        let mut registry = PUBLISHED.write().unwrap_or_else(PoisonError::into_inner);
+        let mut registry = locks::write(&PUBLISHED);
         let outdated = match published {
             Some(published) => registry.insert(id, (published, Arc::clone(&self.lens))),
             None => registry.remove(&id),
@@ -107,7 +108,7 @@ impl PlacedMap {
     #[inline]
     fn with<T>(terrain: &Gd<CdlodTerrain>, extra: impl FnOnce(&(Published, SharedLens)) -> T) -> Option<(Self, T)> {
         let transform = global_transform(terrain).glam();
-        let registry = PUBLISHED.read().unwrap_or_else(PoisonError::into_inner);
+        let registry = locks::read(&PUBLISHED);
         let entry = registry.get(&terrain.instance_id_unchecked())?;
         let Published { ref map, height_scale, origin_cell, .. } = entry.0;
         Some((Self { map: map.clone(), height_scale, origin_cell, transform }, extra(entry)))
@@ -116,13 +117,13 @@ impl PlacedMap {
 
 /// The terrain's map. The reference is taken under the lock, so that no other thread can drop the map first.
 pub fn resource_of(terrain: &Gd<CdlodTerrain>) -> Option<Gd<CdlodHeightmap>> {
-    let registry = PUBLISHED.read().unwrap_or_else(PoisonError::into_inner);
+    let registry = locks::read(&PUBLISHED);
     registry.get(&terrain.instance_id_unchecked()).map(|(published, _)| Gd::from_instance_id(published.resource))
 }
 
 /// Every terrain that has a map. Only the main thread may call it.
 pub fn terrains() -> Vec<Gd<CdlodTerrain>> {
-    let registry = PUBLISHED.read().unwrap_or_else(PoisonError::into_inner);
+    let registry = locks::read(&PUBLISHED);
     registry.keys().filter_map(|&id| Gd::try_from_instance_id(id).ok()).collect()
 }
 

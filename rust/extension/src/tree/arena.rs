@@ -1,6 +1,6 @@
 //! The cells under one root, and their engine objects.
 
-use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard, Weak};
+use std::sync::{Arc, RwLock, RwLockReadGuard, RwLockWriteGuard, Weak};
 
 use godot::classes::WeakRef;
 use godot::global::weakref;
@@ -12,6 +12,7 @@ use super::objects::ObjectTable;
 use super::space::{FlatClass, PlainClass, Vector};
 use crate::error::{Checked, require};
 use crate::ffi::{AnyThread, Attachment, Virtual};
+use crate::locks;
 
 /// `QuadTreeQuadrant` or `OcTreeOctant`, and the types that go with it.
 pub trait CellClass<const D: usize>: PlainClass {
@@ -52,12 +53,12 @@ impl<C: CellClass<D>, const D: usize> Arena<C, D> {
     }
 
     pub fn read(&self) -> RwLockReadGuard<'_, Cells<C, D>> {
-        self.0.read().unwrap_or_else(PoisonError::into_inner)
+        locks::read(&self.0)
     }
 
     /// The lock for making objects, and for the edit that is under way.
     pub fn write(&self) -> RwLockWriteGuard<'_, Cells<C, D>> {
-        self.0.write().unwrap_or_else(PoisonError::into_inner)
+        locks::write(&self.0)
     }
 
     /// The lock for starting an edit.

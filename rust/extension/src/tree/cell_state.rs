@@ -4,6 +4,8 @@ use std::sync::{Arc, Mutex, MutexGuard, Weak};
 
 use quadland_tree::{Bounds, Cell, Tree};
 
+use crate::locks::lock;
+
 /// The state of one cell object. `Arena` is what holds the cells of a tree.
 pub struct CellState<Arena, const D: usize>(Mutex<Place<Arena, D>>);
 
@@ -80,6 +82,6 @@ impl<Arena, const D: usize> CellState<Arena, D> {
     }
 
     pub fn lock(&self) -> MutexGuard<'_, Place<Arena, D>> {
-        quadland_terrain::lock(&self.0)
+        lock(&self.0)
     }
 }

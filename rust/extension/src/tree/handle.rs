@@ -1,6 +1,6 @@
 //! The state of a `QuadTree` or `OcTree` object: a root and two limits.
 
-use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
+use std::sync::{Arc, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use godot::meta::conv::ByValue;
 use godot::meta::shape::GodotShape;
@@ -12,6 +12,7 @@ use super::arguments;
 use super::cell_object::root_arena;
 use crate::error::{Checked, attempt, require};
 use crate::ffi::AnyThread;
+use crate::locks;
 
 /// Guards itself, so that it can be attached to its object. Binding that would take a quarter of a ray's time.
 pub struct Handle<C: CellClass<D>, const D: usize>(RwLock<Settings<C, D>>);
@@ -125,11 +126,11 @@ impl<C: CellClass<D>, const D: usize> Handle<C, D> {
     }
 
     fn read(&self) -> RwLockReadGuard<'_, Settings<C, D>> {
-        self.0.read().unwrap_or_else(PoisonError::into_inner)
+        locks::read(&self.0)
     }
 
     fn write(&self) -> RwLockWriteGuard<'_, Settings<C, D>> {
-        self.0.write().unwrap_or_else(PoisonError::into_inner)
+        locks::write(&self.0)
     }
 }
 

@@ -2,12 +2,11 @@
 
 use godot::classes::mesh::ArrayType;
 use godot::meta::PackedElement;
-use godot::obj::IndexEnum;
 use godot::prelude::*;
 use quadland_tree::{OcTree, QuadTree, Region, Tree};
 
 use super::limits;
-use crate::convert::packed;
+use crate::convert::{mesh_arrays, packed};
 use crate::error::Checked;
 
 /// The ends of a cube's edges among its corners: round the bottom, round the top, and between them.
@@ -32,15 +31,12 @@ pub fn cube_arrays(tree: &OcTree) -> Checked<VarArray> {
             *cube = CUBE_EDGES.map(|corner| first_vertex + corner);
         }
     });
-    Ok(mesh_arrays(&vertices, Some(&indices)))
+    Ok(line_arrays(&vertices, Some(&indices)))
 }
 
-pub fn mesh_arrays(vertices: &PackedVector3Array, indices: Option<&PackedInt32Array>) -> VarArray {
-    let mut arrays = VarArray::new();
-    arrays.resize(ArrayType::ENUMERATOR_COUNT, &Variant::nil());
-    arrays.set(ArrayType::VERTEX.to_index(), &vertices.to_variant());
-    arrays.set(ArrayType::INDEX.to_index(), &indices.map_or_else(Variant::nil, ToGodot::to_variant));
-    arrays
+pub fn line_arrays(vertices: &PackedVector3Array, indices: Option<&PackedInt32Array>) -> VarArray {
+    let indices = indices.map_or_else(Variant::nil, ToGodot::to_variant);
+    mesh_arrays([(ArrayType::VERTEX, vertices.to_variant()), (ArrayType::INDEX, indices)])
 }
 
 /// The south-west, north-west, north-east and south-east corners, as x and the axis that points north.

@@ -1,7 +1,5 @@
 //! The state and the work of a `ZQuadTree` or `ZOcTree`, which store no cells.
 
-use std::array;
-
 use godot::prelude::*;
 use quadland_tree::{Bounds, ZCell};
 
@@ -54,26 +52,13 @@ impl<const D: usize> ZTree<D> {
         Ok(f64::from(self.root.span) * 0.5f64.powi(depth.try_into().unwrap_or(i32::MAX)))
     }
 
-    /// The two ends of each whole line of a level's grid. Each group lists the axis that its lines run along, and then
-    /// the others, of which the first counts fastest.
+    /// The two ends of each whole line of a level's grid. Each group is the axes for [`ZCell::lines`].
     pub fn grid_lines<V: Vector<D>>(&self, at_depth: i64, groups: [[usize; D]; D]) -> Checked<PackedArray<V>> {
-        let cells = 1u64 << self.level("at_depth", at_depth)?;
-        let lines_a_group = (cells + 1).pow(D as u32 - 1);
-        let count = to_count(2 * D as u64 * lines_a_group);
+        let depth = self.level("at_depth", at_depth)?;
+        let count = to_count(2 * D as u64 * ZCell::<D>::line_count_at(depth));
         limits::items::<V>("the answer", count)?;
-
-        let end = |axes: [usize; D], line: u64, along: u64| {
-            let mut steps = [along; D];
-            for (place, &axis) in (0..).zip(&axes[1..]) {
-                steps[axis] = line / (cells + 1).pow(place) % (cells + 1);
-            }
-            V::from_parts(array::from_fn(|axis| {
-                let from_center = 2.0 * steps[axis] as f64 / cells as f64 - 1.0;
-                (f64::from(self.root.center[axis]) + from_center * f64::from(self.root.span)) as f32
-            }))
-        };
-        let lines = groups.into_iter().flat_map(|axes| (0..lines_a_group).map(move |line| (axes, line)));
-        Ok(packed_from(count, lines.flat_map(|(axes, line)| [0, cells].map(|along| end(axes, line, along)))))
+        let lines = groups.into_iter().flat_map(|axes| ZCell::lines(self.root, depth, axes));
+        Ok(packed_from(count, lines.flatten().map(V::from_parts)))
     }
 
     /// The centre of each cell of a level, by code.

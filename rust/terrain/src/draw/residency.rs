@@ -14,7 +14,8 @@ use super::page_table::Row;
 use super::tile::{Resident, Tile};
 use super::wishes::Wishes;
 use super::{Needs, PageTable, Pictures, Texels, TextureLayout, TextureLimits, View};
-use crate::{Executor, PageKey, Snapshot, Version, lock};
+use crate::locks::lock;
+use crate::{Executor, PageKey, Snapshot, Version};
 
 /// The frames over which ground that comes late moves into place. The shader has the same number.
 const EASE_FRAMES: u32 = 16;

@@ -4,7 +4,8 @@ use fearless_simd::{Level, dispatch};
 use glam::{DVec2, IVec2, UVec2, Vec3};
 
 use super::canvas::{Canvas, Grid};
-use super::{colors, ease, mix, tiles};
+use super::{colors, mix, tiles};
+use crate::easing::ease;
 use crate::lattice::index_in;
 use crate::{Channel, Error, Patch, Placement, Snapshot};
 

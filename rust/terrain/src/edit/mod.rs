@@ -16,13 +16,6 @@ pub use stamp::{Stamp, StampMode};
 
 use crate::store::tiles;
 
-/// 0 up to 0, 1 from 1, and smooth between.
-#[inline]
-fn ease(part: f64) -> f64 {
-    let part = part.clamp(0.0, 1.0);
-    part * part * (3.0 - 2.0 * part)
-}
-
 /// It is exactly `to` at 1.
 #[inline]
 fn mix(from: f64, to: f64, part: f64) -> f64 {

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use glam::{DMat2, DVec2, UVec2, Vec3};
 
 use super::canvas::Canvas;
-use super::{ease, mix};
+use super::mix;
+use crate::easing::ease;
 use crate::error::require;
 use crate::lattice::index_in;
 use crate::store::{BLOCK_SIDE, blocks_under, samples_of};

@@ -4,7 +4,8 @@ use glam::{Affine3A, DAffine2, DAffine3, DVec2, IVec2, UVec2, Vec3Swizzles};
 use quadland_cdlod::SampleRect;
 
 use super::canvas::Canvas;
-use super::{ease, mix, tiles};
+use super::{mix, tiles};
+use crate::easing::ease;
 use crate::error::require;
 use crate::lattice::index_in;
 use crate::{Channel, Error, Lattice, Patch, Placement, Snapshot};

@@ -3,6 +3,7 @@
 use glam::{DVec2, Vec3Swizzles};
 
 use super::{Site, TURN, Weights, corners, first_four, wrapped};
+use crate::easing::{ease, smoothstep};
 
 pub(super) const COUNT: usize = 4;
 
@@ -61,14 +62,6 @@ impl BuiltIn {
 /// What the shader adds in each octave of the two noises, with the node `origin` cell widths from the map's centre.
 pub fn octave_shifts(origin: DVec2) -> impl Iterator<Item = DVec2> {
     NOISE_SIZES.into_iter().flat_map(move |size| octaves(origin / size)).map(|shift| wrapped(shift, 65536.0))
-}
-
-fn smoothstep(from: f64, to: f64, value: f64) -> f64 {
-    ease(((value - from) / (to - from)).clamp(0.0, 1.0))
-}
-
-fn ease(share: f64) -> f64 {
-    share * share * (3.0 - 2.0 * share)
 }
 
 /// Where a point lies in each of the three octaves.

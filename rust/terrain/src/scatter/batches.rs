@@ -5,9 +5,10 @@ use glam::{Affine3A, DVec2, DVec3, Vec3, Vec3A, Vec3Swizzles};
 use quadland_cdlod::{Camera, Cdlod};
 
 use super::footing::DrawnGround;
-use super::pattern::{fraction, mix};
+use super::pattern::fraction;
 use super::{Area, Field, Instance, Site};
 use crate::draw::{Eye, Lens, Projection, View};
+use crate::split_mix::mix;
 
 /// The share of the reach at which instances start to fade.
 const FADE_START: f32 = 0.75;

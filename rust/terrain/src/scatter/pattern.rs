@@ -8,6 +8,7 @@ use fearless_simd::{Level, dispatch};
 use glam::{DVec2, IVec2, Vec2};
 
 use super::Area;
+use crate::split_mix::mix;
 
 /// The side of level 0's cells.
 const WIDEST_CELL: f64 = 256.0;
@@ -87,14 +88,6 @@ pub fn point_of(seed: u64, id: u64) -> Option<Point> {
     let index = |field: u64| (field & ((1 << bits) - 1)) as i32 - (1 << (bits - 1));
     let cell = Area::square(IVec2::new(index(id), index(id >> bits)), cell_side(level));
     points(seed, cell, full_density(level)).pop().filter(|point| point.id == id)
-}
-
-/// The last step of SplitMix64.
-#[inline]
-pub fn mix(mut bits: u64) -> u64 {
-    bits = (bits ^ (bits >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-    bits = (bits ^ (bits >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
-    bits ^ (bits >> 31)
 }
 
 /// One of the four numbers from 0 to 1 that a hash holds.

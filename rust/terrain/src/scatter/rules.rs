@@ -2,7 +2,9 @@
 
 use glam::{DVec2, IVec2, Mat3, Vec2, Vec3};
 
-use super::pattern::{fraction, mix};
+use super::pattern::fraction;
+use crate::easing::ease;
+use crate::split_mix::{STRIDE, mix};
 
 /// Each octave of the clumps: its weight, and the cosine and sine of its turn times its frequency.
 const CLUMP_OCTAVES: [(f64, DVec2); 3] =
@@ -92,7 +94,7 @@ impl Rules {
 
     #[inline]
     pub(super) fn hash(&self, id: u64) -> u64 {
-        mix(self.seed.wrapping_mul(0x9E37_79B9_7F4A_7C15).wrapping_add(id.rotate_left(29)))
+        mix(self.seed.wrapping_mul(STRIDE).wrapping_add(id.rotate_left(29)))
     }
 }
 
@@ -104,8 +106,7 @@ fn value_noise(seed: u64, at: DVec2) -> f64 {
         let knot = corner.as_i64vec2() + step.as_i64vec2();
         f64::from(fraction(mix(seed ^ (knot.x as u64).wrapping_add((knot.y as u64) << 32)), 0))
     };
-    let within = at - corner;
-    let eased = within * within * (3.0 - 2.0 * within);
+    let eased = (at - corner).map(ease);
     let row = |z: i32| value(IVec2::new(0, z)) * (1.0 - eased.x) + value(IVec2::new(1, z)) * eased.x;
     2.0 * (row(0) * (1.0 - eased.y) + row(1) * eased.y) - 1.0
 }

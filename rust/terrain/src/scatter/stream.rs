@@ -7,7 +7,8 @@ use glam::{DVec2, IVec2, Vec3Swizzles};
 
 use super::field::{Seen, power_of_two_below};
 use super::{Area, Audience, Batch, Field, Instance, Levels};
-use crate::{Executor, lock};
+use crate::Executor;
+use crate::locks::lock;
 
 /// The most instances that one scatter draws round a viewer.
 pub const MOST_DRAWN: usize = 1_000_000;

@@ -3,13 +3,14 @@
 use std::any::Any;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::{Arc, RwLock};
 
 use glam::UVec2;
 use quadland_cdlod::{HeightRange, SampleRect};
 use quadland_elevation::Location;
 
 use super::{FaultLog, Heights, Nature, Source};
+use crate::locks;
 use crate::qland::{self, Description, Opener, PagedFile};
 use crate::{Channel, Error, Lattice, Map, PAGE_SIDE, PageKey, Patch, Progress, Pyramid, Snapshot};
 
@@ -49,7 +50,7 @@ impl FileSource {
     }
 
     fn file(&self) -> Arc<PagedFile> {
-        Arc::clone(&self.file.read().unwrap_or_else(PoisonError::into_inner))
+        Arc::clone(&locks::read(&self.file))
     }
 
     fn reopen(&self) -> Result<Arc<PagedFile>, qland::Error> {
@@ -57,7 +58,7 @@ impl FileSource {
         if file.description().pyramid != self.pyramid {
             return Err(qland::Error::Replaced);
         }
-        *self.file.write().unwrap_or_else(PoisonError::into_inner) = Arc::clone(&file);
+        *locks::write(&self.file) = Arc::clone(&file);
         Ok(file)
     }
 }
@@ -72,7 +73,7 @@ impl Source for FileSource {
     }
 
     fn range(&self) -> Option<HeightRange> {
-        self.file.read().unwrap_or_else(PoisonError::into_inner).height_range()
+        locks::read(&self.file).height_range()
     }
 
     fn page_range(&self, index: UVec2) -> Option<HeightRange> {

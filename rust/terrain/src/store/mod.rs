@@ -21,7 +21,7 @@ mod whole;
 mod writing;
 
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::{Arc, RwLock};
 
 pub use channel::{Channel, MOST_LAYERS};
 pub use edits::Edits;
@@ -40,6 +40,7 @@ pub use source::{Heights, Nature};
 
 use crate::Error;
 use crate::error::require;
+use crate::locks;
 
 /// The bytes that a new map may spend on pages that can be fetched again.
 const DEFAULT_BUDGET: u64 = 256 << 20;
@@ -72,7 +73,7 @@ impl Map {
         let is_circular = contents.bases().any(|base| Arc::ptr_eq(&base.0, &self.0));
         require!(!is_circular, "it is made from itself");
         let contents = Arc::new(adopted(contents, self.budget()));
-        Ok(std::mem::replace(&mut self.0.latest.write().unwrap_or_else(PoisonError::into_inner), contents))
+        Ok(std::mem::replace(&mut locks::write(&self.0.latest), contents))
     }
 
     /// Whether it is `other`, or is made from it.
@@ -110,11 +111,11 @@ impl Map {
 
     #[inline]
     fn latest(&self) -> Arc<Snapshot> {
-        Arc::clone(&self.0.latest.read().unwrap_or_else(PoisonError::into_inner))
+        Arc::clone(&locks::read(&self.0.latest))
     }
 
     fn change<T>(&self, change: impl FnOnce(&mut Snapshot) -> T) -> T {
-        change(Arc::make_mut(&mut self.0.latest.write().unwrap_or_else(PoisonError::into_inner)))
+        change(Arc::make_mut(&mut locks::write(&self.0.latest)))
     }
 
     fn change_fetched(&self, change: impl FnOnce(&mut FetchedPages, &mut Journal)) {

@@ -12,4 +12,4 @@ mod scatter;
 mod shadows;
 mod sources;
 mod streaming;
-mod strokes;
+mod tools;

@@ -47,3 +47,11 @@ fn the_deepest_cells_are_told_apart_and_the_upper_face_is_inside() {
     assert_eq!(ZCell::at(&root, [1.0; 2], 27).unwrap().code(), (1 << 54) - 1);
     assert_eq!((at(0.0).children().count(), ZCell::<2>::new(4, 1), ZCell::<3>::new(0, 20)), (0, None, None));
 }
+
+#[test]
+fn grid_lines_cross_the_root_through_every_corner_in_order() {
+    let root = Bounds::new([2.0; 3], 2.0).unwrap();
+    let corners = (0..5).flat_map(|x| (0..5).map(move |z| (x as f32, z as f32)));
+    assert!(ZCell::lines(root, 2, [1, 2, 0]).eq(corners.map(|(x, z)| [[x, 0.0, z], [x, 4.0, z]])));
+    assert_eq!((ZCell::<3>::line_count_at(2), ZCell::<2>::line_count_at(0)), (25, 2));
+}

@@ -11,10 +11,10 @@ use godot::classes::file_access::ModeFlags;
 use godot::classes::{DirAccess, EditorInterface, FileAccess};
 use godot::prelude::*;
 use quadland_elevation::{Files, Options, Raster, Source};
-use quadland_terrain::lock;
 
 use super::IMPORTER_NAME;
 use crate::heightmap::files::EngineFiles;
+use crate::locks::lock;
 
 /// A file up to this size is told by its content. The time of a change is too coarse for a quick edit.
 const MOST_HASHED_BYTES: u64 = 1 << 20;

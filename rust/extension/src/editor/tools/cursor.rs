@@ -4,10 +4,9 @@ use glam::{Vec2, Vec3};
 use godot::classes::geometry_instance_3d::ShadowCastingSetting;
 use godot::classes::mesh::{ArrayType, PrimitiveType};
 use godot::classes::{ArrayMesh, EditorInterface, MeshInstance3D, Shader, ShaderMaterial};
-use godot::obj::IndexEnum;
 use godot::prelude::*;
 
-use crate::convert::ToEngine;
+use crate::convert::{ToEngine, mesh_arrays};
 use crate::terrain::EDITOR_VIEWPORTS;
 
 const QUADS: i32 = 32;
@@ -88,12 +87,12 @@ fn mesh_of(points: &[(Vec3, f32)], origin: Vec3) -> Gd<ArrayMesh> {
     let weights = PackedColorArray::from_iter(points.iter().map(|&(_, weight)| Color::WHITE.with_alpha(weight)));
     let corners = (0..QUADS * QUADS).map(|quad| quad + quad / QUADS);
     let indices = corners.flat_map(|corner| [0, 1, QUADS + 1, 1, QUADS + 2, QUADS + 1].map(|step| corner + step));
-    let mut arrays = VarArray::new();
-    arrays.resize(ArrayType::ENUMERATOR_COUNT, &Variant::nil());
-    arrays.set(ArrayType::VERTEX.to_index(), &positions.to_variant());
-    arrays.set(ArrayType::COLOR.to_index(), &weights.to_variant());
-    arrays.set(ArrayType::TEX_UV.to_index(), &PackedVector2Array::from_iter(places().map(Vec2::engine)).to_variant());
-    arrays.set(ArrayType::INDEX.to_index(), &PackedInt32Array::from_iter(indices).to_variant());
+    let arrays = mesh_arrays([
+        (ArrayType::VERTEX, positions.to_variant()),
+        (ArrayType::COLOR, weights.to_variant()),
+        (ArrayType::TEX_UV, PackedVector2Array::from_iter(places().map(Vec2::engine)).to_variant()),
+        (ArrayType::INDEX, PackedInt32Array::from_iter(indices).to_variant()),
+    ]);
     let mut mesh = ArrayMesh::new_gd();
     mesh.add_surface_from_arrays(PrimitiveType::TRIANGLES, &arrays);
     mesh

@@ -6,7 +6,7 @@ use std::time::Instant;
 use glam::Vec3;
 use godot::classes::Input;
 use godot::prelude::*;
-use quadland_terrain::stroke::{Aim, Stroke};
+use quadland_terrain::tools::{Aim, Stroke};
 use quadland_terrain::{Placement, Snapshot};
 
 use super::brush::Brush;

@@ -3,6 +3,7 @@
 use glam::Vec3;
 use godot::classes::Path3D;
 use godot::prelude::*;
+use quadland_terrain::tools::evened;
 
 use super::step::Step;
 use crate::convert::{ToEngine, ToGlam};
@@ -13,8 +14,6 @@ use crate::terrain::registry::ask;
 /// Points of the path for each width of the road. With so many, its bends show no corners.
 const POINTS_A_WIDTH: f32 = 4.0;
 const MOST_POINTS: f32 = 20_000.0;
-/// A road that follows the ground evens it over so many points each way.
-const EVENING: usize = 12;
 
 pub struct Road {
     pub width: f32,
@@ -62,14 +61,4 @@ pub fn terrain_for(path: &Gd<Path3D>) -> Option<Gd<CdlodTerrain>> {
     let start = (path.get_global_transform() * start.unwrap_or_default()).glam();
     let is_off = |terrain: &Gd<CdlodTerrain>| ask(terrain, |surface| surface.height_at(start)).flatten().is_none();
     scene::terrains().into_iter().min_by_key(is_off)
-}
-
-/// Each point that is over ground, at the mean height of the ground near it. The road's ends meet the ground.
-fn evened(points: &[Vec3], heights: &[Option<f32>]) -> Vec<Vec3> {
-    let even = |(index, point): (usize, &Vec3)| {
-        let reach = EVENING.min(index).min(points.len() - 1 - index);
-        let near = Vec::from_iter(heights[index - reach..=index + reach].iter().flatten().copied());
-        heights[index].map(|_| point.with_y(near.iter().sum::<f32>() / near.len() as f32))
-    };
-    points.iter().enumerate().filter_map(even).collect()
 }

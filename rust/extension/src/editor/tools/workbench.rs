@@ -6,7 +6,7 @@ use godot::classes::{
 };
 use godot::global::{Key, MouseButton, MouseButtonMask};
 use godot::prelude::*;
-use quadland_terrain::stroke::Aim;
+use quadland_terrain::tools::Aim;
 
 use super::brush::Brush;
 use super::cursor::{Cursor, Footprint};

@@ -5,7 +5,8 @@ use std::sync::Mutex;
 
 use godot::classes::{ResourceLoader, Shader, ShaderInclude};
 use godot::prelude::*;
-use quadland_terrain::lock;
+
+use crate::locks::lock;
 
 /// The shipped files are compiled in, so the default look works wherever the addon lies and whatever an export leaves out.
 macro_rules! shipped {

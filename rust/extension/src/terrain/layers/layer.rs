@@ -7,10 +7,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use godot::classes::Texture2D;
 use godot::prelude::*;
 use quadland_terrain::layers::Rule;
-use quadland_terrain::lock;
 
 use crate::callback;
 use crate::error::{Checked, attempt, check_within, require};
+use crate::locks::lock;
 
 static NEXT_REVISION: AtomicU64 = AtomicU64::new(1);
 

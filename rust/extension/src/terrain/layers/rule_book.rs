@@ -6,9 +6,9 @@ use glam::UVec2;
 use godot::classes::{ShaderMaterial, Texture2D};
 use godot::prelude::*;
 use quadland_terrain::layers::{BuiltIn, Rules, Splat};
-use quadland_terrain::lock;
 
 use super::{LayerSettings, plain_image};
+use crate::locks::lock;
 use crate::terrain::listener::Watch;
 use crate::terrain::registry::SharedRules;
 

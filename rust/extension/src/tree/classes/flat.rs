@@ -39,49 +39,49 @@ macro_rules! flat_class {
             /// Returns [member center].
             #[func]
             fn get_center(&self) -> $Vector {
-                quadland_terrain::lock(&self.fields).center
+                $crate::locks::lock(&self.fields).center
             }
 
             /// Sets [member center].
             #[func]
             fn set_center(&self, center: $Vector) {
-                quadland_terrain::lock(&self.fields).center = center;
+                $crate::locks::lock(&self.fields).center = center;
             }
 
             /// Returns [member span].
             #[func]
             fn get_span(&self) -> f32 {
-                quadland_terrain::lock(&self.fields).span
+                $crate::locks::lock(&self.fields).span
             }
 
             /// Sets [member span].
             #[func]
             fn set_span(&self, span: f32) {
-                quadland_terrain::lock(&self.fields).span = span;
+                $crate::locks::lock(&self.fields).span = span;
             }
 
             /// Returns [member parent].
             #[func]
             fn get_parent(&self) -> i64 {
-                quadland_terrain::lock(&self.fields).parent
+                $crate::locks::lock(&self.fields).parent
             }
 
             /// Sets [member parent].
             #[func]
             fn set_parent(&self, parent: i64) {
-                quadland_terrain::lock(&self.fields).parent = parent;
+                $crate::locks::lock(&self.fields).parent = parent;
             }
 
             /// Returns [member children].
             #[func]
             fn get_children(&self) -> PackedInt64Array {
-                quadland_terrain::lock(&self.fields).children.clone()
+                $crate::locks::lock(&self.fields).children.clone()
             }
 
             /// Sets [member children].
             #[func]
             fn set_children(&self, children: PackedInt64Array) {
-                quadland_terrain::lock(&self.fields).children = children;
+                $crate::locks::lock(&self.fields).children = children;
             }
 
             /// Override it to save custom data. The result is merged over the keys `center`, `span`, `parent` and
@@ -107,7 +107,7 @@ macro_rules! flat_class {
             type Vector = $Vector;
 
             fn fill(&self, fields: $crate::tree::space::FlatFields<$Vector>) {
-                *quadland_terrain::lock(&self.fields) = fields;
+                *$crate::locks::lock(&self.fields) = fields;
             }
         }
     };

@@ -7,7 +7,7 @@ use super::directions::{direction_enum, octant_directions};
 use super::z_code::ZLocationalCode;
 use super::z_tree::z_tree_class;
 use crate::error::Checked;
-use crate::tree::outline::mesh_arrays;
+use crate::tree::outline::line_arrays;
 use crate::tree::z_order::{ZTree, step_ends};
 
 z_tree_class! {
@@ -27,7 +27,7 @@ impl ZOcTree {
     #[func]
     fn gen_arrays(&self, at_depth: i64) -> VarArray {
         self.list("gen_arrays", |tree| {
-            Ok(mesh_arrays(&tree.grid_lines(at_depth, [[2, 0, 1], [0, 2, 1], [1, 2, 0]])?, None))
+            Ok(line_arrays(&tree.grid_lines(at_depth, [[2, 0, 1], [0, 2, 1], [1, 2, 0]])?, None))
         })
     }
 
@@ -37,7 +37,7 @@ impl ZOcTree {
     fn gen_z_arrays(&self, at_depth: i64) -> VarArray {
         self.list("gen_z_arrays", |tree| {
             let centers = tree.curve(at_depth)?;
-            Ok(mesh_arrays(&centers, Some(&step_ends(centers.len() - 1, 0..))))
+            Ok(line_arrays(&centers, Some(&step_ends(centers.len() - 1, 0..))))
         })
     }
 }

@@ -172,7 +172,7 @@ macro_rules! z_tree_class {
             }
 
             fn lock(&self) -> std::sync::MutexGuard<'_, ZTree<$D>> {
-                quadland_terrain::lock(&self.state)
+                $crate::locks::lock(&self.state)
             }
         }
     };

@@ -3,6 +3,7 @@
 use glam::{IVec2, Vec2};
 
 use super::{Picture, SIDE};
+use crate::easing::single::ease;
 
 /// A number for each texel, row by row.
 pub type Field = Vec<f32>;
@@ -53,7 +54,7 @@ pub fn noise(dice: &mut Dice, octaves: &[(usize, f32)]) -> Field {
             Vec::from_iter((0..SIDE).map(|texel| {
                 let place = (texel * cells) as f32 / SIDE as f32 + shift;
                 let (cell, within) = (place as usize, place.fract());
-                ([cell % cells, (cell + 1) % cells], within, within * within * (3.0 - 2.0 * within))
+                ([cell % cells, (cell + 1) % cells], within, ease(within))
             }))
         });
         for (row, &(lines, z, down)) in field.chunks_exact_mut(SIDE).zip(&rows) {

@@ -6,6 +6,7 @@ use foldhash::HashMap;
 use glam::{DVec2, IVec2};
 
 use crate::Error;
+use crate::easing::ease;
 use crate::error::require;
 use crate::scatter::Area;
 
@@ -39,8 +40,7 @@ impl Dab {
     /// From 1 at the middle to 0 at the rim.
     fn weight(&self, place: DVec2) -> f64 {
         let rim = (WIDEST_RIM / self.radii.min_element()).min(0.5);
-        let inward = ((1.0 - ((place - self.centre) / self.radii).length()) / rim).clamp(0.0, 1.0);
-        inward * inward * (3.0 - 2.0 * inward)
+        ease((1.0 - ((place - self.centre) / self.radii).length()) / rim)
     }
 }
 

@@ -3,8 +3,9 @@
 use fearless_simd::{Level, dispatch};
 use glam::Vec2;
 
-use super::octave::{Octave, PARTS, ROUNDER, at_most};
+use super::octave::{Octave, PARTS, ROUNDER};
 use crate::Lattice;
+use crate::easing::single::at_most;
 
 /// The samples in a batch. Three batches just hold a row of a page.
 pub const LANES: usize = 96;

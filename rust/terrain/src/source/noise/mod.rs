@@ -11,8 +11,9 @@ pub(super) mod tests;
 use quadland_cdlod::HeightRange;
 
 use self::batch::{Erosion, Ground, Lanes, Places, ZEROS, each_lane, onset};
-use self::octave::{Octave, at_least, at_most, ease};
+use self::octave::Octave;
 use crate::Lattice;
+use crate::easing::single::{at_least, at_most, ease};
 
 /// The spacing of the noise that says where ranges stand and where plains lie.
 const UPLIFT_SPACING: f32 = 41_000.0;

@@ -2,6 +2,9 @@
 
 use glam::{DVec2, UVec2, Vec2};
 
+use crate::easing::single::at_least;
+use crate::split_mix;
+
 /// Columns and rows count this many parts of a cell, so that noise can be read between samples.
 pub const PARTS: u32 = 128;
 
@@ -37,7 +40,7 @@ impl Octave {
     /// Takes its numbers from `seeds`, which it advances.
     pub fn new(seeds: &mut u64, spacing: f32) -> Self {
         // A turn of up to 60° covers every direction of such a grid, and keeps the signs of the rates fixed.
-        let rise = (split_mix(seeds) >> 40) as f64 / f64::from(1 << 24) * 2.0 * ALTITUDE;
+        let rise = (split_mix::next(seeds) >> 40) as f64 / f64::from(1 << 24) * 2.0 * ALTITUDE;
         let first = DVec2::new(1.0, rise) / (1.0 + rise * rise).sqrt();
         let second = first.perp() * ALTITUDE - first * 0.5;
         let rate = |side: DVec2| {
@@ -47,7 +50,7 @@ impl Octave {
             spacing,
             sides: [first.as_vec2(), second.as_vec2()],
             rates: [rate(second), rate(first)],
-            shifts: [split_mix(seeds), split_mix(seeds)],
+            shifts: [split_mix::next(seeds), split_mix::next(seeds)],
         }
     }
 
@@ -109,35 +112,8 @@ impl Octave {
     }
 }
 
-/// The next number of the SplitMix64 sequence. It is written out because a library may change its sequence.
-fn split_mix(state: &mut u64) -> u64 {
-    *state = state.wrapping_add(0x9E37_79B9_7F4A_7C15);
-    let mixed = (*state ^ *state >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-    let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
-    mixed ^ mixed >> 31
-}
-
 /// From -1 to 1.
 #[inline(always)]
 fn signed_fraction(random: u32) -> f32 {
     random as i32 as f32 / (1_u32 << 31) as f32
-}
-
-/// Unlike `f32::max`, this is one instruction, and picks the same zero on every platform.
-#[inline(always)]
-pub fn at_least(value: f32, least: f32) -> f32 {
-    if value > least { value } else { least }
-}
-
-/// See [`at_least`].
-#[inline(always)]
-pub fn at_most(value: f32, most: f32) -> f32 {
-    if value < most { value } else { most }
-}
-
-/// An S-curve from 0 at 0 and below, to 1 at 1 and above.
-#[inline(always)]
-pub fn ease(share: f32) -> f32 {
-    let share = at_most(at_least(share, 0.0), 1.0);
-    share * share * (3.0 - 2.0 * share)
 }

@@ -2,8 +2,9 @@
 
 use std::array;
 
+use crate::easing::single::ease;
 use crate::source::noise::batch::{Erosion, Ground, Lanes, Places, ZEROS};
-use crate::source::noise::octave::{Octave, ease};
+use crate::source::noise::octave::Octave;
 
 // Each octave's spacing in original cells, and its amplitude.
 const GULLIES: [(f32, f32); 2] = [(1.7, 0.1), (0.71, 0.028)];

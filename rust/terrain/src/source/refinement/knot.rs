@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::source::noise::octave::{at_least, at_most};
+use crate::easing::single::{at_least, at_most};
 
 /// How far smooth ground may pass the range of the originals round it, as a share of that range. Summits need some.
 pub(super) const OVERSHOOT: f32 = 0.125;

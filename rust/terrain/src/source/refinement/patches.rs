@@ -5,8 +5,8 @@ use std::array;
 use super::detail::Detail;
 use super::knot::{Knot, Lie};
 use super::originals::{Originals, Stop};
+use crate::easing::single::{at_least, at_most, ease};
 use crate::source::noise::batch::{LANES, Lanes, Places, ZEROS};
-use crate::source::noise::octave::{at_least, at_most, ease};
 
 /// The most detail at a roughness of 1, as a share of the relief.
 pub(super) const MOST_DETAIL: f32 = 0.35;

@@ -1,10 +1,7 @@
 //! From a pointer's movements to the places of a brush's dabs, whatever the frame rate.
 
-mod aim;
-
 use std::time::Duration;
 
-pub use aim::Aim;
 use glam::{DVec3, Vec3, Vec3Swizzles};
 
 // Level distances, in radii of the brush.
