@@ -8,13 +8,13 @@ use super::{mix, tiles};
 use crate::easing::ease;
 use crate::error::require;
 use crate::lattice::index_in;
-use crate::{Channel, Error, Lattice, Patch, Placement, Snapshot};
+use crate::{Channel, Error, Lattice, PAGE_SIDE, Patch, Placement, Snapshot};
 
 /// The part of a stamp's side over which it fades at each rim.
 const RIM: f64 = 0.1;
 
-/// The most samples of the shape that are read for one tile. A finer shape is read at a coarser level.
-const MOST_READ: usize = 1 << 20;
+/// The most samples of the shape that are fetched for one tile. A finer shape is read at a coarser level.
+const MOST_READ: u64 = 1 << 20;
 
 /// How a stamp meets the ground.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -103,7 +103,9 @@ impl Relief {
             let first = rect.start / step * step;
             Lattice { first, step, count: ((rect.end + step - 2).min(last) - first) / step + 1 }
         };
-        let lattice = (0..).map(|level| coarse(1 << level)).find(|lattice| lattice.area() <= MOST_READ);
+        // A thin strip fetches whole pages all the same.
+        let fetched = |lattice: &Lattice| lattice.count.max(UVec2::splat(PAGE_SIDE)).as_u64vec2().element_product();
+        let lattice = (0..).map(|level| coarse(1 << level)).find(|lattice| fetched(lattice) <= MOST_READ);
         let lattice = lattice.expect("a coarse enough lattice is one sample");
         Self { lattice, heights: shape.read(lattice).values }
     }

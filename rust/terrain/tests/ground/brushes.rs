@@ -173,6 +173,17 @@ fn a_stamp_stands_where_a_terrain_would() {
 }
 
 #[test]
+fn a_stamp_under_a_long_thin_map_fetches_few_pages() {
+    let (map, shape) = (whole(UVec2::splat(65), |_| 0.0), Snapshot::of_endless_noise(1));
+    map.set_cell_size(Vec2::new(500.0, 0.25)).unwrap();
+    let placement = centred(&map.snapshot());
+    let stamp = Stamp { shape: &shape, transform: Affine3A::IDENTITY, mode: StampMode::Replace };
+    map.edit(|map| stamp.patch(map, &placement)).unwrap();
+    assert_eq!(map.snapshot().sample(UVec2::splat(32)), shape.sample(shape.size() / 2));
+    assert!(shape.cached_bytes() < 12 << 20, "{} bytes", shape.cached_bytes());
+}
+
+#[test]
 fn gentle_paint_gets_there_and_a_third_layer_leaves_no_edge() {
     let map = whole(UVec2::splat(65), |_| 0.0);
     let paint = |layer, radius, strength| dab(&map, [32.0, 0.0, 32.0], radius, Action::Paint { layer, strength });
