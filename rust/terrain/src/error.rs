@@ -17,6 +17,9 @@ pub enum Error {
     /// One call would read or write a region of this size, and may take only so many samples.
     #[error("it covers {} x {} samples; on this map one call takes at most {}", .0.x, .0.y, .1)]
     Area(UVec2, usize),
+    /// One call would read or write a region of this size, and its sides may be only so long.
+    #[error("it covers {} x {} samples; on this map one call takes at most {} along a side", .0.x, .0.y, .1)]
+    Strip(UVec2, u32),
     /// A brush would move the ground to this height.
     #[error("a height would be {0:e}; each must be within ±{most:e}", most = Heightfield::MAX_HEIGHT)]
     Height(f64),

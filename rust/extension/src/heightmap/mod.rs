@@ -144,7 +144,7 @@ impl CdlodHeightmap {
     }
 
     /// Returns the heights in `rect`, row by row. It must lie inside the map. On a refined or generated
-    /// map, or one too large for an array, a call takes at most 67,108,864 samples.
+    /// map, or one too large for an array, a call takes at most 67,108,864 samples, and 262,144 along a side.
     #[func]
     fn get_region(&self, rect: Rect2i) -> PackedFloat32Array {
         let heights =

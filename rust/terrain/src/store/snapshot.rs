@@ -22,6 +22,9 @@ const GENERATED_RAY_REACH: f64 = 65_536.0;
 /// The most that one call takes of a map that no array could hold: 256 MiB, and some seconds of fetching.
 const MOST_SAMPLES_OF_A_WORLD: usize = 1 << 26;
 
+/// A thin strip fetches whole pages all the same, and one of this length as many as that.
+const LONGEST_STRIP_OF_A_WORLD: u32 = MOST_SAMPLES_OF_A_WORLD as u32 / PAGE_SIDE;
+
 #[derive(Clone)]
 pub(super) enum Pages {
     Whole(WholePages),
@@ -172,7 +175,13 @@ impl Snapshot {
     /// Whether one call may read or write so many samples.
     pub(crate) fn check_area(&self, rect: SampleRect) -> Result<(), Error> {
         let most = if self.fits_an_array() { Heightfield::MAX_SAMPLES } else { MOST_SAMPLES_OF_A_WORLD };
-        if rect.area() > most { Err(Error::Area(rect.size(), most)) } else { Ok(()) }
+        if rect.area() > most {
+            Err(Error::Area(rect.size(), most))
+        } else if !self.fits_an_array() && !rect.is_empty() && rect.size().max_element() > LONGEST_STRIP_OF_A_WORLD {
+            Err(Error::Strip(rect.size(), LONGEST_STRIP_OF_A_WORLD))
+        } else {
+            Ok(())
+        }
     }
 
     /// The heights of a lattice inside the map, with NaN for holes.

@@ -236,6 +236,20 @@ fn too_much_is_refused_and_changes_nothing() {
     assert_eq!(map.snapshot().revision(), 0);
 }
 
+#[test]
+fn a_strip_across_a_world_is_refused_though_it_has_few_samples() {
+    let map = Map::new(Snapshot::of_endless_noise(1));
+    map.set_cell_size(Vec2::new(1e9, 1.0)).unwrap();
+    let (placement, shape) = (centred(&map.snapshot()), Snapshot::of_endless_noise(2));
+    let stamp = Stamp { shape: &shape, transform: Affine3A::IDENTITY, mode: StampMode::Add };
+    assert!(matches!(map.edit(|map| stamp.patch(map, &placement)), Err(Error::Strip(..))));
+    let dab = Dab { centre: Vec3::ZERO, radius: 1e6, profile: Profile::Soft };
+    assert!(matches!(map.edit(|map| dab.patch(Action::Raise(1.0), map, &placement)), Err(Error::Strip(..))));
+    let row = |length| shape.region(SampleRect::new(UVec2::ZERO, UVec2::new(length, 1)));
+    assert_eq!(row(262_144).unwrap().values.len(), 262_144);
+    assert!(matches!(row(262_145), Err(Error::Strip(..))));
+}
+
 /// Saved games and peers rely on these bits, on every platform.
 #[test]
 fn brushes_give_the_same_bits_on_every_kind_of_map() {

@@ -132,7 +132,7 @@ impl CdlodTerrain {
             require!(radius > 0.0 && radius.is_finite(), "radius is {radius}; it must be positive and finite");
             let edited = edit(&this, |map, placement| dab.patch(action, map, placement));
             Ok(edited.map_err(|cause| match (&cause, action) {
-                (Error::Area(..), _) => format!("radius is {radius}, so {cause}"),
+                (Error::Area(..) | Error::Strip(..), _) => format!("radius is {radius}, so {cause}"),
                 (Error::Height(_), Action::Raise(amount)) => format!("amount is {amount:e}, and then {cause}"),
                 _ => cause.to_string(),
             })?)
