@@ -98,3 +98,19 @@ func _save_and_load(file: String) -> String:
 
 func _reload(path: String) -> void:
 	ResourceLoader.load(path, "", ResourceLoader.CACHE_MODE_REPLACE)
+
+
+func test_a_generator_drops_the_last_reference() -> void:
+	for question in [["get_sample", [1, 1], 2.0], ["get_region", [Rect2i(0, 0, 1, 1)], PackedFloat32Array([2.0])]]:
+		var holder := []
+		var generate := func(_first, _step, count):
+			holder.clear()
+			var heights := PackedFloat32Array()
+			heights.resize(count.x * count.y)
+			heights.fill(2.0)
+			return heights
+		holder.append(CdlodHeightmap.from_generator(Vector2i(1025, 1025), generate, Vector2(0, 4)))
+		var id: int = holder[0].get_instance_id()
+		var ask := Callable(holder[0], question[0])
+		check_equal(ask.callv(question[1]), question[2], question[0])
+		check(not is_instance_id_valid(id), "the map has gone")

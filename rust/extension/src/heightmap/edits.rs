@@ -17,10 +17,10 @@ impl CdlodHeightmap {
     /// [method apply_edits]. Revision 0 is the map as it was made or loaded.
     ///
     /// The size follows the number of samples, and not of edits. One call takes at most 262,144 squares of 32 x 32.
-    #[func]
-    fn get_edits(&self, #[opt(default = 0)] since_revision: i64) -> PackedByteArray {
+    #[func(gd_self)]
+    fn get_edits(this: Gd<Self>, #[opt(default = 0)] since_revision: i64) -> PackedByteArray {
         let bytes = attempt("CdlodHeightmap.get_edits", || {
-            let map = self.map.snapshot();
+            let map = this.bind().map.snapshot();
             let latest = map.revision() as i64;
             require!(
                 (0..=latest).contains(&since_revision),

@@ -137,18 +137,19 @@ impl CdlodHeightmap {
     }
 
     /// Returns the height in column `x` and row `z`, or `NAN` for a hole or a sample that is off the map.
-    #[func]
-    fn get_sample(&self, x: i64, z: i64) -> f32 {
+    // Whatever may run a generator holds a reference to the map, since the generator may drop the last other one.
+    #[func(gd_self)]
+    fn get_sample(this: Gd<Self>, x: i64, z: i64) -> f32 {
         let [x, z] = [x, z].map(|index| u32::try_from(index).unwrap_or(u32::MAX));
-        self.map.snapshot().sample(UVec2::new(x, z))
+        this.bind().map.snapshot().sample(UVec2::new(x, z))
     }
 
     /// Returns the heights in `rect`, row by row. It must lie inside the map. On a refined or generated
     /// map, or one too large for an array, a call takes at most 67,108,864 samples, and 262,144 along a side.
-    #[func]
-    fn get_region(&self, rect: Rect2i) -> PackedFloat32Array {
+    #[func(gd_self)]
+    fn get_region(this: Gd<Self>, rect: Rect2i) -> PackedFloat32Array {
         let heights =
-            attempt("CdlodHeightmap.get_region", || Ok(self.map.snapshot().region(sample_rect(rect)?)?.values));
+            attempt("CdlodHeightmap.get_region", || Ok(this.bind().map.snapshot().region(sample_rect(rect)?)?.values));
         heights.unwrap_or_default().as_slice().into()
     }
 
@@ -171,6 +172,7 @@ impl CdlodHeightmap {
     }
 
     /// Returns the saved form of the map, for the engine's use.
+    // Not `gd_self`: the engine reads it on an object that nothing holds yet, and letting go would then free that.
     #[func]
     fn _get_data(&self) -> VarDictionary {
         lock(&self.recipe).count_read();
