@@ -22,7 +22,7 @@ const GENERATED_RAY_REACH: f64 = 65_536.0;
 /// The most that one call takes of a map that no array could hold: 256 MiB, and some seconds of fetching.
 const MOST_SAMPLES_OF_A_WORLD: usize = 1 << 26;
 
-/// A thin strip fetches whole pages all the same, and one of this length as many as that.
+/// A thin strip fetches whole pages, and one of this length as many as the largest square does. No array is so long.
 const LONGEST_STRIP_OF_A_WORLD: u32 = MOST_SAMPLES_OF_A_WORLD as u32 / PAGE_SIDE;
 
 #[derive(Clone)]
@@ -177,7 +177,7 @@ impl Snapshot {
         let most = if self.fits_an_array() { Heightfield::MAX_SAMPLES } else { MOST_SAMPLES_OF_A_WORLD };
         if rect.area() > most {
             Err(Error::Area(rect.size(), most))
-        } else if !self.fits_an_array() && !rect.is_empty() && rect.size().max_element() > LONGEST_STRIP_OF_A_WORLD {
+        } else if !rect.is_empty() && rect.size().max_element() > LONGEST_STRIP_OF_A_WORLD {
             Err(Error::Strip(rect.size(), LONGEST_STRIP_OF_A_WORLD))
         } else {
             Ok(())
